@@ -1,10 +1,51 @@
-// Builds dist/, the product. Without --package it also builds build/: every source and test file by itself, for tap.
+// Builds dist/, the product: bundled, because each thread would otherwise find and read hundreds of files at its start.
+// With --package it adds the type declarations. Without, it also builds build/: each source and test file, for tap.
 import { execFileSync } from 'node:child_process'
-import { existsSync, readdirSync, rmSync } from 'node:fs'
+import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { createRequire } from 'node:module'
 import { build } from 'esbuild'
 
-const forPackage = process.argv.includes('--package')
-const common = { platform: 'node', format: 'esm', target: 'node20', logLevel: 'warning' }
+const common = { platform: 'node', format: 'esm', target: 'node20.20', logLevel: 'warning' }
+
+/** Left out of the bundle: native code, packages that find their own files, and what fastify loads only on demand. */
+const EXTERNAL = [
+  '@photostructure/sqlite',
+  '@fastify/ajv-compiler',
+  '@fastify/fast-json-stringify-compiler',
+  'light-my-request',
+]
+
+async function buildProduct() {
+  rmSync('dist', { recursive: true, force: true })
+  const { metafile } = await build({
+    ...common,
+    entryPoints: { 'tia-gateway': 'bin/tia-gateway.ts', index: 'src/index.ts', worker: 'src/supervisor/worker.ts' },
+    outdir: 'dist',
+    bundle: true,
+    splitting: true,
+    metafile: true,
+    minifyWhitespace: true,
+    lineLimit: 200,
+    legalComments: 'none',
+    mainFields: ['module', 'main'],
+    external: EXTERNAL,
+    banner: {
+      js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",
+    },
+  })
+  writeFileSync('dist/LICENSES.txt', licensesOf(Object.keys(metafile.inputs)))
+}
+
+/** The licence of every package that went into the bundle. */
+function licensesOf(inputs) {
+  const folders = new Set(inputs.flatMap((path) => path.match(/.*node_modules\/(?:@[^/]+\/)?[^/]+/) ?? []))
+  const notices = [...folders].sort().map((folder) => {
+    const { name, version, license } = JSON.parse(readFileSync(`${folder}/package.json`, 'utf8'))
+    const file = readdirSync(folder).find((entry) => /^licen[sc]e/i.test(entry))
+    return `${name} ${version} (${license})\n\n${file ? readFileSync(`${folder}/${file}`, 'utf8') : ''}`
+  })
+  return notices.join(`\n${'-'.repeat(80)}\n`)
+}
 
 async function buildFiles() {
   rmSync('build', { recursive: true, force: true })
@@ -18,4 +59,13 @@ async function buildFiles() {
   })
 }
 
-await buildFiles()
+function buildTypes() {
+  const tsc = createRequire(import.meta.url).resolve('typescript/bin/tsc')
+  execFileSync(process.execPath, [tsc, '--declaration', '--emitDeclarationOnly', '--outDir', 'dist/types'], {
+    stdio: 'inherit',
+  })
+}
+
+await buildProduct()
+if (process.argv.includes('--package')) buildTypes()
+else await buildFiles()

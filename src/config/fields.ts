@@ -30,15 +30,18 @@ export const text = (): z.ZodString => z.string().trim().min(1, 'must not be bla
 const MAX_WHOLE_NUMBER = 2 ** 31 - 1
 
 /** A whole number, also when quoted, as it is after `${NAME}`. */
-export const wholeNumber = (min = 0, max = MAX_WHOLE_NUMBER): z.ZodType<number, unknown> =>
+export const wholeNumber = (min = 0, max = MAX_WHOLE_NUMBER): z.ZodType<number, number | string> =>
   z.preprocess(
-    (value) => (typeof value === 'string' && /^\s*-?\d+\s*$/.test(value) ? Number(value) : value),
+    (value: number | string) => (typeof value === 'string' && /^\s*-?\d+\s*$/.test(value) ? Number(value) : value),
     z.int().min(min).max(max),
   )
 
 /** True or false, also when quoted. */
-export const flag = (): z.ZodType<boolean, unknown> =>
-  z.preprocess((value) => (value === 'true' || value === 'false' ? value === 'true' : value), z.boolean())
+export const flag = (): z.ZodType<boolean, boolean | string> =>
+  z.preprocess(
+    (value: boolean | string) => (value === 'true' || value === 'false' ? value === 'true' : value),
+    z.boolean(),
+  )
 
 export const httpUrl = (): z.ZodType<string, string> =>
   text().pipe(z.url({ protocol: /^https?$/, error: 'must be an http:// or https:// URL' }))

@@ -1,0 +1,105 @@
+// The parent's end of a worker thread. The worker's end is in parent.ts.
+import { createInterface } from 'node:readline'
+import { Worker } from 'node:worker_threads'
+import { type ErrorData, toErrorData } from '../base/errors.js'
+import type { LogRecord } from '../base/log.js'
+import { deferred } from '../base/time.js'
+import { type Handlers, Peer, type Side } from './peer.js'
+import { HEARTBEAT_MS, type Vitals } from './vitals.js'
+
+/** What every worker tells its parent, apart from its own messages. */
+export type SystemMessage =
+  | { type: 'system-heartbeat'; vitals: Vitals }
+  | { type: 'system-log'; record: LogRecord }
+  | { type: 'system-crash'; error: ErrorData }
+
+export interface ThreadOptions {
+  name: string
+  entry: URL
+  data: unknown
+  memoryLimitMb: number
+  log(record: LogRecord): void
+}
+
+export const MAX_MISSED_HEARTBEATS = 8
+
+/** Short-lived messages need no more, and V8's default costs each thread tens of megabytes. */
+const YOUNG_GENERATION_MB = 6
+
+export class Thread<Self extends Side, Other extends Side> {
+  readonly id: number
+  readonly peer: Peer<Self, Other>
+  /** Resolves with the cause, once the thread is gone and all that it sent has been handled. */
+  readonly ended: Promise<ErrorData>
+  vitals: Vitals = { heapMb: 0, loopDelayMs: 0 }
+  readonly #worker: Worker
+  readonly #options: ThreadOptions
+  #cause: ErrorData | undefined
+  #missedHeartbeats = 0
+
+  constructor(options: ThreadOptions, handlers: Handlers<Self>) {
+    this.#options = options
+    // The memory limit is not a resource limit: one large allocation past that would abort the whole process.
+    const worker = new Worker(options.entry, {
+      name: options.name,
+      workerData: options.data,
+      resourceLimits: { maxYoungGenerationSizeMb: YOUNG_GENERATION_MB },
+      execArgv: [],
+      stdout: true,
+      stderr: true,
+    })
+    this.#worker = worker
+    this.id = worker.threadId
+    this.peer = new Peer(options.name, worker, {
+      api: handlers.api,
+      receive: (message) =>
+        message.type.startsWith('system-') ? this.#onSystem(message as SystemMessage) : handlers.receive(message),
+    })
+    // What libraries print may hold anything, so it is shown only on request.
+    for (const input of [worker.stdout, worker.stderr]) {
+      createInterface({ input }).on('line', (message) => options.log({ level: 'debug', message, fields: {} }))
+    }
+
+    // Beats are counted, not timed, so that a machine that slept or a parent that stalled does not condemn the thread.
+    const watchdog = setInterval(() => {
+      if (++this.#missedHeartbeats < MAX_MISSED_HEARTBEATS) return
+      void this.end({ code: 'THREAD_BLOCKED', message: `It gave no sign of life for ${MAX_MISSED_HEARTBEATS} s.` })
+    }, HEARTBEAT_MS)
+    const ended = deferred<ErrorData>()
+    this.ended = ended.promise
+    worker.on('error', (error) => {
+      this.#cause ??= toErrorData(error)
+    })
+    worker.once('exit', (status) => {
+      clearInterval(watchdog)
+      this.peer.close()
+      ended.resolve(this.#cause ?? { message: `Its thread exited with status ${status}.` })
+    })
+  }
+
+  /** Ends the thread without notice. */
+  async end(cause: ErrorData): Promise<void> {
+    this.#cause ??= cause
+    await this.#worker.terminate()
+    await this.ended
+  }
+
+  #onSystem(message: SystemMessage): void {
+    switch (message.type) {
+      case 'system-heartbeat':
+        return this.#onHeartbeat(message.vitals)
+      case 'system-log':
+        return this.#options.log(message.record)
+      case 'system-crash':
+        return void this.end(message.error)
+    }
+  }
+
+  #onHeartbeat(vitals: Vitals): void {
+    this.#missedHeartbeats = 0
+    this.vitals = vitals
+    const limit = this.#options.memoryLimitMb
+    if (vitals.heapMb <= limit) return
+    void this.end({ code: 'THREAD_BLOATED', message: `It used ${vitals.heapMb} MB, past its limit of ${limit} MB.` })
+  }
+}

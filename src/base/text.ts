@@ -1,0 +1,29 @@
+/** The first `max` UTF-16 units at most, ending in `...` if anything was cut. */
+export function shorten(text: string, max: number): string {
+  if (text.length <= max) return text
+  const kept = text.slice(0, max - 1)
+  return `${endsInHalfCharacter(kept) ? kept.slice(0, -1) : kept}...`
+}
+
+/** One short line that stands for a text, as in a list. */
+export const excerpt = (text: string, max = 48): string =>
+  shorten(
+    text
+      .trimStart()
+      .slice(0, max * 4)
+      .replace(/\s+/g, ' ')
+      .trim(),
+    max,
+  )
+
+export function endsInHalfCharacter(text: string): boolean {
+  const last = text.charCodeAt(text.length - 1)
+  return last >= 0xd800 && last <= 0xdbff
+}
+
+/** A Markdown code block, with a fence that the text cannot close. */
+export function fenced(text: string, language = ''): string {
+  const longest = (text.match(/`{3,}/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2)
+  const fence = '`'.repeat(longest + 1)
+  return `${fence}${language}\n${text}\n${fence}`
+}

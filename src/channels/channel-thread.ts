@@ -1,0 +1,65 @@
+import { setImmediate as nextLoopTurn } from 'node:timers/promises'
+import { Link } from '../actors/link.js'
+import { Parent } from '../actors/parent.js'
+import { messageOf } from '../base/errors.js'
+import { deferred } from '../base/time.js'
+import type { ChatOutput } from '../chat/messages.js'
+import { remoteStore } from '../store/remote.js'
+import type {
+  Channel,
+  ChannelContext,
+  ChannelSupervisorSide,
+  ChannelThreadData,
+  ChannelThreadSide,
+} from './contract.js'
+import { OutputGate } from './output-gate.js'
+import { loadChannel } from './registry.js'
+
+/** Runs one channel in this thread. */
+export async function runChannelThread(data: ChannelThreadData): Promise<void> {
+  let channel: Channel
+  const started = deferred()
+  const gate = new OutputGate(data.repliesBefore, (output) => channel.show(output))
+
+  async function receive(message: ChannelThreadSide['message']): Promise<void> {
+    await started.promise
+    if (message.type === 'output') gate.pass(message.output)
+    else new Link<never, ChatOutput>(message.port, gate.pass)
+  }
+
+  async function stop(): Promise<void> {
+    await started.promise
+    // The last replies of the conversations were sent before this call, but on other ports.
+    await nextLoopTurn()
+    await channel.stop()
+  }
+
+  const supervisor = new Parent<ChannelThreadSide, ChannelSupervisorSide>(data.logLevel, {
+    receive: (message) => void receive(message),
+    api: { stop, inspect: () => gate.depth },
+  })
+  const { remote } = supervisor
+  const store = remoteStore(remote.store)
+  const log = supervisor.log({ actor: `channel/${data.id}` })
+  const context: ChannelContext = {
+    ...data,
+    log,
+    store,
+    supervisor: remote,
+    submit: (message) => gate.during(message.chat, remote.submit(message)),
+    catchUp: async (chat) =>
+      (await gate.during(chat, store.outbox.pending(chat))).filter(({ seq }) => gate.hasPassed(seq)),
+    markDelivered: ({ chat, seq }) =>
+      void store.outbox.markDelivered(chat, seq).catch((error) => log.warn(messageOf(error))),
+    report: (status) => supervisor.tell({ type: 'status', status }),
+    addSecret: (secret) => supervisor.tell({ type: 'secret', secret }),
+  }
+
+  try {
+    channel = await (await loadChannel(data.type))(context as ChannelContext<never>)
+    started.resolve()
+    supervisor.tell({ type: 'started' })
+  } catch (error) {
+    supervisor.crash(error)
+  }
+}

@@ -1,0 +1,76 @@
+// A channel translates between its clients or its platform and the gateway. It reaches agents only through conversations.
+import type { MessagePort } from 'node:worker_threads'
+import type { Log, LogLevel } from '../base/log.js'
+import type { Chat, ChatOutput, NewMessage, Receipt, Reply } from '../chat/messages.js'
+import type { RemoteStore } from '../store/remote.js'
+import type { Store } from '../store/store.js'
+
+/** The default export of a channel's module. It resolves once the channel can be shown output. */
+export type StartChannel<Settings> = (context: ChannelContext<Settings>) => Promise<Channel>
+
+export interface Channel {
+  /** Gets each chat's output in order, and each reply once. Replies from before the channel started come by `catchUp`. */
+  show(output: ChatOutput): void
+  stop(): Promise<void>
+}
+
+export interface ChannelContext<Settings = unknown> extends Omit<ChannelThreadData, 'settings'> {
+  readonly settings: Settings
+  readonly log: Log
+  readonly store: RemoteStore
+  readonly supervisor: Pick<ChannelSupervisorSide['api'], 'adoptSessions' | 'recall'>
+  /** Resolves once the message is on disk. Nothing about it is shown before the code that awaits this has run. */
+  submit(message: NewMessage): Promise<Receipt>
+  /** The chat's undelivered replies, without those that are still on their way to `show`. */
+  catchUp(chat: Chat): Promise<Reply[]>
+  markDelivered(reply: Reply): void
+  report(status: ChannelStatus): void
+  /** Keeps a credential out of logs and agents. */
+  addSecret(secret: string): void
+}
+
+export interface ChannelStatus {
+  connection: 'online' | 'offline'
+  /** What is wrong, and what to do. */
+  detail?: string
+  /** Where it listens. */
+  url?: string
+  port?: number
+  /** For `link` alone. */
+  access?: { token?: string; webLink?: string }
+}
+
+export interface ChannelThreadData {
+  readonly id: string
+  readonly type: string
+  readonly settings: unknown
+  readonly logLevel: LogLevel
+  /** This gateway's own folder for the channel. It may not exist yet. */
+  readonly folder: string
+  readonly mediaRoot: string
+  /** The port that it had before a restart. */
+  readonly previousPort?: number
+  /** The `seq` of the newest reply at the moment this thread was linked to the conversations. */
+  readonly repliesBefore: number
+}
+
+export interface ChannelThreadSide {
+  message: { type: 'sessions-linked'; port: MessagePort } | { type: 'output'; output: ChatOutput }
+  api: {
+    stop(): Promise<void>
+    /** How many outputs wait to be shown. */
+    inspect(): number
+  }
+}
+
+export interface ChannelSupervisorSide {
+  message: { type: 'started' } | { type: 'status'; status: ChannelStatus } | { type: 'secret'; secret: string }
+  api: {
+    store: Store['call']
+    submit(message: NewMessage): Promise<Receipt>
+    /** Gives each session that the agent lists a chat on this channel. */
+    adoptSessions(): Promise<void>
+    /** Fetches from the agent what was said in a conversation's session before it came to us. */
+    recall(conversation: number): Promise<void>
+  }
+}

@@ -1,0 +1,145 @@
+import type { ServerResponse } from 'node:http'
+import type { Socket } from 'node:net'
+import type { Answer } from '../../chat/messages.js'
+import type { Transcript } from '../../chat/transcript.js'
+import type { Outcome, Question, TurnEvent } from '../../chat/turn-events.js'
+import { type Frame, Outflow } from '../web/outflow.js'
+import { CORS_HEADERS } from '../web/server.js'
+import type { PostedApproval } from './chat-request.js'
+import { UiTools } from './ui-tools.js'
+
+const HEADERS = {
+  ...CORS_HEADERS,
+  'content-type': 'text/event-stream',
+  'cache-control': 'no-cache',
+  connection: 'keep-alive',
+  'x-vercel-ai-ui-message-stream': 'v1',
+  'x-accel-buffering': 'no',
+}
+
+const FINISH_REASONS: Partial<Record<Outcome, string>> = {
+  completed: 'stop',
+  refused: 'content-filter',
+  truncated: 'length',
+}
+
+const DONE: Frame = { type: 'done' }
+const KEEP_ALIVE: Frame = { type: 'keep-alive' }
+
+const encode = (chunk: Frame): string =>
+  chunk === DONE ? 'data: [DONE]\n\n' : chunk === KEEP_ALIVE ? ':\n\n' : `data: ${JSON.stringify(chunk)}\n\n`
+
+export const answerIdOf = (messageSeq: number): string => `answer-${messageSeq}`
+
+/** One response that carries an assistant message in the AI SDK's UI message stream, as `ai` 6 and 7 both read it. */
+export class UiStream {
+  /** Set when the response goes on with a message that stopped at an approval. */
+  readonly approval: PostedApproval | undefined
+  readonly #outflow: Outflow
+  readonly #tools: UiTools
+  #openPart: { kind: 'text' | 'reasoning'; id: string } | undefined
+  #partCount = 0
+  #hasText = false
+  #ended = false
+
+  constructor(response: ServerResponse, socket: Socket, messageId: string, approval?: PostedApproval) {
+    this.approval = approval
+    response.writeHead(200, HEADERS)
+    this.#outflow = new Outflow(socket, (chunks) => {
+      const text = chunks.map(encode).join('')
+      if (chunks.at(-1) === DONE) response.end(text)
+      else response.write(text)
+    })
+    this.#tools = new UiTools((chunk) => this.#emit(chunk), approval?.toolParts ?? [])
+    this.#emit({ type: 'start', messageId })
+    this.#emit({ type: 'start-step' })
+  }
+
+  /** Ends the response at a question that is open: a client answers only once it has. */
+  show(events: readonly TurnEvent[], transcript: Transcript): void {
+    for (const event of events) if (!this.#ended) this.#showEvent(event, transcript)
+  }
+
+  notice(text: string): void {
+    this.#push({ type: 'data-notice', data: { text }, transient: true })
+  }
+
+  keepAlive(): void {
+    this.#push(KEEP_ALIVE)
+  }
+
+  finish({ outcome, note }: Pick<Answer, 'outcome' | 'note'>): void {
+    this.#tools.closeAll()
+    if (outcome === 'failed') return this.#end({ type: 'error', errorText: note })
+    if (note && outcome !== 'cancelled') {
+      this.#closePart()
+      this.#delta('text', this.#hasText ? `\n\n${note}` : note)
+    }
+    this.#emit({ type: 'finish-step' })
+    if (outcome === 'cancelled') this.#emit({ type: 'abort', reason: note })
+    this.#end({ type: 'finish', finishReason: FINISH_REASONS[outcome] ?? 'other', messageMetadata: { outcome } })
+  }
+
+  #showEvent(event: TurnEvent, transcript: Transcript): void {
+    switch (event.type) {
+      case 'text':
+        return this.#delta('text', event.text)
+      case 'thought':
+        return this.#delta('reasoning', event.text)
+      case 'tool':
+        return this.#tools.update({ ...transcript.tool(event.call.id), id: event.call.id, status: event.call.status })
+      case 'plan':
+        return this.#emit({ type: 'data-plan', id: 'plan', data: { entries: event.entries } })
+      case 'file':
+        return this.#emit({
+          type: 'file',
+          url: event.file.url,
+          mediaType: event.file.mediaType,
+          filename: event.file.name,
+        })
+      case 'question':
+        return event.question.id === transcript.openQuestion?.id ? this.#ask(event.question) : undefined
+      case 'answered':
+        return event.allowed ? undefined : this.#tools.deny(event.questionId)
+      case 'decision':
+        return
+    }
+  }
+
+  #ask(question: Question): void {
+    if (question.tool) this.#tools.ask(question, question.tool)
+    this.#emit({ type: 'finish-step' })
+    this.#end({ type: 'finish', finishReason: 'tool-calls' })
+  }
+
+  #delta(kind: 'text' | 'reasoning', delta: string): void {
+    if (this.#openPart?.kind !== kind) {
+      const id = `${kind}-${++this.#partCount}`
+      this.#emit({ type: `${kind}-start`, id })
+      this.#openPart = { kind, id }
+    }
+    this.#hasText ||= kind === 'text'
+    this.#push({ type: kind === 'text' ? 'text-delta' : 'reasoning-delta', id: this.#openPart.id, delta })
+  }
+
+  /** Anything else ends the open text, or later text would join the part above it. */
+  #emit(chunk: Frame): void {
+    this.#closePart()
+    this.#push(chunk)
+  }
+
+  #closePart(): void {
+    if (this.#openPart) this.#push({ type: `${this.#openPart.kind}-end`, id: this.#openPart.id })
+    this.#openPart = undefined
+  }
+
+  #end(last: Frame): void {
+    this.#emit(last)
+    this.#push(DONE)
+    this.#ended = true
+  }
+
+  #push(chunk: Frame): void {
+    if (!this.#ended) this.#outflow.push(chunk)
+  }
+}

@@ -1,0 +1,86 @@
+import type { Socket } from 'node:net'
+import { SECOND } from '../../base/time.js'
+
+/** A reader is cut off when it has taken nothing for this long, or when this much text waits for it. */
+export const STALL_MS = 30 * SECOND
+const MAX_BACKLOG_LENGTH = 160 * 2 ** 20
+/** Deltas are joined up to this length, and about this much is written at once. */
+const PIECE_LENGTH = 64 * 1024
+
+export interface Frame {
+  type: string
+  id?: unknown
+  delta?: string
+  text?: string
+  [field: string]: unknown
+}
+
+const weightOf = ({ delta, text }: Frame): number => (delta ?? text ?? '').length + 100
+
+/**
+ * What is on its way to one reader. The frames of one tick leave in one write. While the reader lags they wait here,
+ * unencoded and with neighbouring deltas joined, so that they share their text with the turn that they came from.
+ */
+export class Outflow {
+  readonly #socket: Socket
+  readonly #write: (frames: Frame[]) => void
+  #backlog: Frame[] = []
+  #weight = 0
+  #congested = false
+
+  constructor(socket: Socket, write: (frames: Frame[]) => void) {
+    this.#socket = socket
+    this.#write = write
+  }
+
+  /** Takes the frame over. */
+  push(frame: Frame): void {
+    if (this.#socket.destroyed) return
+    const last = this.#backlog.at(-1)
+    if (
+      frame.delta &&
+      last?.delta &&
+      last.type === frame.type &&
+      last.id === frame.id &&
+      last.delta.length < PIECE_LENGTH
+    ) {
+      last.delta += frame.delta
+      this.#weight += frame.delta.length
+    } else {
+      this.#weight += weightOf(frame)
+      if (this.#backlog.push(frame) === 1 && !this.#congested) process.nextTick(this.flush)
+    }
+    if (this.#weight > MAX_BACKLOG_LENGTH) this.#socket.destroy()
+  }
+
+  readonly flush = (): void => {
+    while (this.#backlog.length > 0 && !this.#congested && !this.#socket.destroyed) {
+      this.#socket.cork()
+      this.#write(this.#takePiece())
+      this.#socket.uncork()
+      if (this.#socket.writableLength > PIECE_LENGTH) this.#awaitDrain()
+    }
+  }
+
+  #takePiece(): Frame[] {
+    const before = this.#weight
+    let count = 0
+    for (const frame of this.#backlog) {
+      if (before - this.#weight >= PIECE_LENGTH) break
+      this.#weight -= weightOf(frame)
+      count++
+    }
+    return this.#backlog.splice(0, count)
+  }
+
+  #awaitDrain(): void {
+    const cutOff = (): void => void this.#socket.destroy()
+    this.#congested = true
+    this.#socket.setTimeout(STALL_MS).once('timeout', cutOff)
+    this.#socket.once('drain', () => {
+      this.#socket.setTimeout(0).off('timeout', cutOff)
+      this.#congested = false
+      this.flush()
+    })
+  }
+}

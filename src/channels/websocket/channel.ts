@@ -1,0 +1,58 @@
+import { randomUUID } from 'node:crypto'
+import websocket, { type WebSocket } from '@fastify/websocket'
+import type { FastifyRequest } from 'fastify'
+import { SECOND, succeedsWithin } from '../../base/time.js'
+import { chatOf } from '../../chat/messages.js'
+import type { Channel, ChannelContext } from '../contract.js'
+import { checkedId, createServer, guard, listen } from '../web/server.js'
+import { tokenOf } from '../web/token.js'
+import { Client } from './client.js'
+import { Rooms } from './rooms.js'
+import type { WebSocketSettings } from './settings.js'
+
+const MAX_FRAME_BYTES = 100 * 2 ** 20
+
+function chatIdOf(request: FastifyRequest): string {
+  const [given = ''] = [(request.query as { chatId?: string | string[] }).chatId ?? ''].flat()
+  return checkedId(given.trim(), 'chat id')
+}
+
+export default async function startWebSocketChannel(context: ChannelContext<WebSocketSettings>): Promise<Channel> {
+  const { id: channelId, settings } = context
+  const token = await tokenOf(context)
+  const rooms = new Rooms(context)
+
+  function onConnection(webSocket: WebSocket, request: FastifyRequest): Promise<void> {
+    const chatId = chatIdOf(request) || randomUUID()
+    const chat = chatOf(channelId, chatId)
+    const client = new Client(webSocket, request.raw.socket, chat, context)
+    webSocket.on('close', () => rooms.leave(chat, client))
+    client.send({ type: 'ready', channelId, chatId })
+    return rooms.join(chat, client)
+  }
+
+  const app = createServer(context.log)
+  await app.register(websocket, {
+    options: { maxPayload: MAX_FRAME_BYTES },
+    // A bad frame is closed with its proper code by the library, which terminating would cut short.
+    errorHandler: (_error, webSocket) => webSocket.close(1011),
+  })
+  guard(app, token, settings, (request) => !request.ws || request.is404)
+  app.route({
+    method: 'GET',
+    url: settings.path,
+    preHandler: async (request) => void chatIdOf(request),
+    handler: () => ({ channelId, type: 'websocket', path: settings.path }),
+    wsHandler: onConnection,
+  })
+  const [authority, port] = await listen(app, context)
+  context.report({ connection: 'online', url: `ws://${authority}${settings.path}`, port, access: { token } })
+
+  return {
+    show: (output) => rooms.show(output),
+    async stop() {
+      for (const client of rooms.everyone) client.close()
+      await succeedsWithin(app.close(), SECOND)
+    },
+  }
+}

@@ -1,0 +1,86 @@
+import { randomUUID } from 'node:crypto'
+import type { Socket } from 'node:net'
+import type { WebSocket } from '@fastify/websocket'
+import { messageOf } from '../../base/errors.js'
+import type { Chat, NewMessage } from '../../chat/messages.js'
+import type { ChannelContext } from '../contract.js'
+import { type Frame, Outflow } from '../web/outflow.js'
+import { BadRequest, checkedId, webSender } from '../web/server.js'
+
+/** Past this many messages that are not stored yet, a client is not read from. */
+const MAX_UNSTORED = 256
+
+/** One socket on a chat. */
+export class Client {
+  readonly #webSocket: WebSocket
+  readonly #chat: Chat
+  readonly #context: ChannelContext
+  readonly #outflow: Outflow
+  readonly #whenWritten = new WeakMap<Frame, () => void>()
+  #unstored = 0
+
+  constructor(webSocket: WebSocket, socket: Socket, chat: Chat, context: ChannelContext) {
+    this.#webSocket = webSocket
+    this.#chat = chat
+    this.#context = context
+    this.#outflow = new Outflow(socket, (frames) => {
+      for (const frame of frames) this.#write(frame)
+    })
+    socket.setKeepAlive(true, 30_000)
+    webSocket.on('message', (data) => this.#onFrame(String(data)))
+  }
+
+  /** `written` is called once the system has taken the frame, and never if the socket fails first. */
+  send(frame: Frame, written?: () => void): void {
+    const own = { ...frame }
+    if (written) this.#whenWritten.set(own, written)
+    this.#outflow.push(own)
+  }
+
+  close(): void {
+    this.#outflow.flush()
+    this.#webSocket.close()
+  }
+
+  #write(frame: Frame): void {
+    const written = this.#whenWritten.get(frame)
+    this.#webSocket.send(JSON.stringify(frame), written && ((error) => error || written()))
+  }
+
+  #onFrame(data: string): void {
+    let frame: Record<string, unknown>
+    try {
+      frame = Object(JSON.parse(data))
+    } catch (error) {
+      return this.send({ type: 'error', message: `Invalid WebSocket message: ${messageOf(error)}` })
+    }
+    if (frame.type === 'ping') this.send({ type: 'pong' })
+    else if (frame.type === 'message') void this.#onMessage(frame)
+    else this.send({ type: 'error', message: 'Unsupported WebSocket message type.' })
+  }
+
+  async #onMessage(frame: Record<string, unknown>): Promise<void> {
+    if (++this.#unstored === MAX_UNSTORED) this.#webSocket.pause()
+    try {
+      const message = this.#read(frame)
+      await this.#context.submit(message)
+      this.send({ type: 'accepted', id: message.id })
+    } catch (error) {
+      this.send({
+        type: 'error',
+        message: messageOf(error),
+        replyTo: typeof frame.id === 'string' ? frame.id : undefined,
+      })
+    }
+    if (this.#unstored-- === MAX_UNSTORED) this.#webSocket.resume()
+  }
+
+  #read({ id: given, text, senderId }: Record<string, unknown>): NewMessage {
+    if (typeof text !== 'string' || !text.trim()) throw new BadRequest('Message text is required.')
+    if (typeof given === 'number' ? !Number.isSafeInteger(given) : typeof (given ?? '') !== 'string') {
+      throw new BadRequest('Invalid WebSocket message: "id" must be a string.')
+    }
+    const id = checkedId(String(given ?? ''), 'message id') || randomUUID()
+    return { chat: this.#chat, id, key: id, text: text.trim(), sender: webSender(this.#context.id, senderId) }
+  }
+}

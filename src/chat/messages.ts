@@ -1,0 +1,94 @@
+// What passes between chats and conversations.
+import type { Coalescing } from '../actors/link.js'
+import type { Language } from './phrases/index.js'
+import { appendEvent, type ChatFile, type Outcome, type TurnEvent } from './turn-events.js'
+
+/** `<channel id>:<the channel's own id of the chat>`. A channel id holds no colon. */
+export type Chat = string
+
+export const chatOf = (channelId: string, localId: string): Chat => `${channelId}:${localId}`
+export const channelOf = (chat: Chat): string => chat.slice(0, chat.indexOf(':'))
+export const localIdOf = (chat: Chat): string => chat.slice(chat.indexOf(':') + 1)
+
+export interface Sender {
+  /** Unique over all channels. */
+  id: string
+  /** `guest` is someone admitted only by `"*"`; `member` is admitted by name. */
+  role: 'owner' | 'member' | 'guest'
+  label?: string
+}
+
+/** A message as a channel hands it in. */
+export interface NewMessage {
+  chat: Chat
+  /** What replies name in `replyTo`. */
+  id: string
+  /** A second message of the chat with this key is the same one, delivered again. */
+  key: string
+  sender: Sender
+  text: string
+  files?: ChatFile[]
+  /** What was said before the chat came to us. Only its first message passes this on. */
+  preamble?: string
+  /** Made by a button, so no part of the chat's visible history. */
+  silent?: boolean
+}
+
+export interface Command {
+  name: string
+  argument: string
+  /** Handled at once, even during a turn. */
+  urgent: boolean
+}
+
+export interface StoredMessage extends NewMessage {
+  /** Its place in the order of arrival. */
+  seq: number
+  receivedAt: number
+  language: Language
+  command?: Command
+}
+
+export interface Receipt {
+  seq: number
+  /** It had been stored before, and is not run again. */
+  duplicate: boolean
+}
+
+export type ReplyBody =
+  /** The one end of one or more messages. `note` is our own line: a command's answer, or why the turn ended so. */
+  | { kind: 'answer'; to: Addressee[]; outcome: Outcome; events: TurnEvent[]; note?: string }
+  /** What the agent said between turns. */
+  | { kind: 'unprompted'; events: TurnEvent[] }
+  | { kind: 'notice'; note: string; to?: Addressee[] }
+
+export type Addressee = Pick<StoredMessage, 'seq' | 'id' | 'silent'>
+
+export const addresseesOf = (messages: readonly StoredMessage[]): Addressee[] =>
+  messages.map(({ seq, id, silent }) => (silent ? { seq, id, silent } : { seq, id }))
+
+/** A reply is in the store before a channel sees it, and stays in the outbox until the channel has delivered it. */
+export type Reply = ReplyBody & { seq: number; chat: Chat; at: number }
+export type Answer = Extract<Reply, { kind: 'answer' }>
+
+/** What a chat wants to see of a turn, besides the answer. */
+export interface Show {
+  thoughts: boolean
+  tools: boolean
+}
+
+/** What a channel is told. A turn goes by the `seq` of its first message, and may be announced again to be replayed. */
+export type ChatOutput =
+  | { type: 'turn-started'; chat: Chat; turn: number; to: Addressee[]; language: Language; show: Show }
+  | { type: 'events'; chat: Chat; turn: number; events: TurnEvent[] }
+  | { type: 'reply'; chat: Chat; reply: Reply }
+
+/** A chat's events cross to its channel as one message, however many pile up. */
+export const outputCoalescing: Coalescing<ChatOutput> = {
+  keyOf: (output) => output.chat,
+  absorb(waiting, next) {
+    if (waiting.type !== 'events' || next.type !== 'events' || waiting.turn !== next.turn) return false
+    for (const event of next.events) appendEvent(waiting.events, event)
+    return true
+  },
+}

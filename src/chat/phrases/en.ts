@@ -1,0 +1,97 @@
+const count = (n: number, noun: string): string => `${n} ${noun}${n === 1 ? '' : 's'}`
+
+const duration = (ms: number): string =>
+  ms < 120_000 ? `${Math.max(1, Math.round(ms / 1000))} s` : `${Math.round(ms / 60_000)} min`
+
+export const en = {
+  waiting: {
+    queued: (ahead: number) =>
+      `Queued, with ${ahead} ahead of it. /cancel stops the running turn; /clear drops the queue.`,
+    noRoom: 'All agent sessions are busy. Your message runs as soon as one is free.',
+    download: (agent: string) => `Starting ${agent} with npx. The first time, its download can take a few minutes.`,
+    oldProcess:
+      'The agent did not stop when asked. Your message runs once its process has ended, within about a minute.',
+    silence: (ms: number) => `No sign from the agent for ${duration(ms)}. Keep waiting, or send /cancel.`,
+  },
+
+  turn: {
+    cancelled: '[cancelled]',
+    refused: '[agent refused to continue]',
+    truncated: '[the agent stopped at its limit: ask it to continue]',
+    empty: 'The agent finished without saying anything. Send /retry, or say it another way.',
+    cut: 'This turn was interrupted, and was not run again because it may have changed files. Send /retry to run it again.',
+    failed: (cause: string) => `Agent error: ${cause}`,
+    tryAgain: 'Send /retry to try again.',
+    needsLogin: (agent: string) => `Log in to ${agent} on the gateway's machine, or set its API key; then send /retry.`,
+    timedOut: (ms: number) => `The agent gave no sign for ${duration(ms)}, so the turn was stopped.`,
+    tooLong: 'The answer passed 64 MiB, so the turn was stopped.',
+    keepsCrashing: 'This conversation keeps crashing, so the message was not run. Send /new, then send it again.',
+    sessionLost: (id: string, cause: string) =>
+      `The agent could not bring back session ${id} (${cause}), so it starts afresh, without the earlier context.`,
+  },
+
+  approval: {
+    ask: (title: string) => `The agent asks for permission: ${title}`,
+    once: 'Allow once',
+    always: 'Always allow this here',
+    deny: 'Deny',
+    allowed: 'Allowed.',
+    allowedAlways: 'Allowed, and the same will not be asked again in this conversation.',
+    denied: 'Denied.',
+    timedOut: 'Nobody answered in time, so it was denied.',
+    withdrawn: 'No longer needed.',
+    nothingOpen: 'No request is waiting for that answer.',
+    notYours: 'Only an owner, or whoever started this turn if admitted by name, can answer.',
+    betweenTurns: (title: string) => `The agent asked for permission between turns, and was denied: ${title}`,
+  },
+
+  commands: {
+    summaries: {
+      cancel: 'Stop the running turn',
+      status: 'Show the agent, its session and the queue',
+      queue: 'Show the waiting messages',
+      clear: 'Drop the waiting messages',
+      approve: 'Allow what the agent asks for',
+      deny: 'Refuse what the agent asks for',
+      help: 'List the commands',
+      new: 'Start a fresh session',
+      list: "List the agent's sessions",
+      attach: 'Continue another session',
+      retry: 'Run an interrupted prompt, or the last one, again',
+    },
+    usage: (form: string) => `Usage: ${form}`,
+    helpFooter: 'Any other /word goes to the agent, and //name sends it /name.',
+    agentCommands: "The agent's own commands:",
+    stopping: 'Stopping the running turn.',
+    nothingRunning: 'Nothing is running.',
+    nothingWaiting: 'No messages are waiting.',
+    waiting: (n: number) => `${count(n, 'message')} waiting:`,
+    andMore: (n: number) => `... and ${n} more`,
+    cleared: (n: number) => `Dropped ${count(n, 'waiting message')}.`,
+    dropped: 'Dropped by /clear before it ran.',
+    fresh: 'Started a fresh session for this chat. /list and /attach lead back to earlier ones.',
+    sessions: 'ACP sessions:',
+    sessionHints: 'Use /attach with a session id or its number to continue it.\nUse /new to start a fresh session.',
+    noSessions: 'No ACP sessions found.',
+    attached: (id: string) => `Attached this chat to ACP session ${id}.`,
+    noSuchSession: (id: string) => `There is no session "${id}" that you can attach. /list shows those that you can.`,
+    nothingToRetry: 'There is nothing to retry.',
+  },
+
+  status: {
+    agent: (label: string, cwd: string) => `Agent: ${label}, in ${cwd}`,
+    session: (id: string, open: boolean) =>
+      `Session: ${id} (${open ? 'connected' : 'closed; the next message opens it'})`,
+    noSession: 'Session: none yet; the next message opens one',
+    idle: 'Turn: none running',
+    running: (ms: number) => `Turn: running for ${duration(ms)}`,
+    asking: 'Turn: waiting for your answer',
+    queue: (n: number) => `Queue: ${n} waiting`,
+    context: (used: number, size: number) => `Context: ${used} of ${size} tokens used`,
+    asks: {
+      never: 'This agent never asks for permission: it runs commands and changes files unasked.',
+      seldom: 'This agent seldom asks for permission: inside its own sandbox it runs commands unasked.',
+    },
+    autoApprove: 'Permission requests are allowed without asking.',
+  },
+}

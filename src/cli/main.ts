@@ -1,0 +1,77 @@
+// The command line. Each command's code is loaded only when it runs, so that the quick ones stay quick.
+import { Command, Option } from 'commander'
+import { GatewayError } from '../base/errors.js'
+import { LOG_LEVELS } from '../base/log.js'
+import { VERSION } from '../base/version.js'
+
+const EXAMPLES = `
+Examples:
+  tia-gateway --agent claude --web      Chat with Claude Code in the browser, with no config
+  tia-gateway --config gateway.json     Run that config, and remember it for this directory
+  tia-gateway status                    See what the running gateway is doing`
+
+const withConfig = (command: Command): Command => command.option('-c, --config <file>', 'the config file')
+const reporting = (command: Command): Command => withConfig(command).option('--json', 'print JSON')
+
+const withStartFlags = (command: Command): Command =>
+  withConfig(command)
+    .option('--agent <preset or command>', 'the agent to run, instead of the configured one')
+    .option('--cwd <dir>', "the agent's directory")
+    .option('--web', 'add the web chat')
+    .option('--auto-approve', 'allow what agents ask permission for, without asking anyone')
+    .option('--show-thoughts', "show the agent's thinking in chats")
+    .option('--show-tools', "show the agent's tool calls in chats")
+    .addOption(new Option('--log-level <level>', 'how much to log').choices(LOG_LEVELS))
+    .option('--verbose', 'the same as --log-level debug')
+
+function createProgram(): Command {
+  const program = new Command('tia-gateway')
+    .description('Work with your coding agent from a chat app, a browser or your own program.')
+    .version(VERSION, '-v, --version')
+    .enablePositionalOptions()
+    .showSuggestionAfterError()
+    .addHelpText('after', EXAMPLES)
+  /** A command's options, with those that were given before its name. */
+  const optionsOf = <Options>(command: Command): Options => ({ ...program.opts(), ...command.opts() }) as Options
+
+  withStartFlags(program)
+    .argument('[command]')
+    .usage('[command] [options]')
+    .action(async (unknown: string | undefined) => {
+      if (unknown) throw new GatewayError('USAGE', `There is no command "${unknown}". "tia-gateway --help" lists them.`)
+      await (await import('./run.js')).start(optionsOf(program))
+    })
+  withStartFlags(program.command('start'))
+    .description('run the gateway, with output for a person (the default)')
+    .action(async (_options, command) => (await import('./run.js')).start(optionsOf(command)))
+  withStartFlags(program.command('supervise'))
+    .description('run the gateway as a service, with JSON lines for output')
+    .action(async (_options, command) => (await import('./run.js')).supervise(optionsOf(command)))
+  reporting(program.command('agents'))
+    .description('list the agents, and which are installed')
+    .action(async (_options, command) => (await import('./agents.js')).agents(optionsOf(command)))
+  reporting(program.command('status'))
+    .description('show the actors of the running gateway')
+    .action(async (_options, command) => (await import('./status.js')).status(optionsOf(command)))
+  reporting(program.command('link'))
+    .description("print the web chat's address, with its token")
+    .action(async (_options, command) => (await import('./link.js')).link(optionsOf(command)))
+  withConfig(program.command('restart'))
+    .description('restart one actor')
+    .argument('<name>', 'as "status" shows it, such as channel/http-main')
+    .option('--force', 'end its thread without notice, as a crash would')
+    .action(async (name, _options, command) => (await import('./restart.js')).restart(name, optionsOf(command)))
+  return program
+}
+
+export async function main(argv: string[]): Promise<void> {
+  // A reader that has gone, such as `head`, is no reason to crash.
+  for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {})
+  try {
+    await createProgram().parseAsync(argv)
+  } catch (error) {
+    if (!(error instanceof GatewayError)) throw error
+    process.stderr.write(`${error.message}\n`)
+    process.exitCode = 1
+  }
+}

@@ -1,0 +1,39 @@
+import { realpathSync } from 'node:fs'
+import { GatewayError } from '../base/errors.js'
+import { callGateway, runningGateways } from '../control/client.js'
+import type { RunningRecord } from '../control/protocol.js'
+import { resolvePath } from '../os/home.js'
+import { realPath } from '../os/paths.js'
+import type { ControlApi } from '../supervisor/gateway.js'
+import type { CommonOptions } from './output.js'
+
+const describe = ({ name, pid, file, directory }: RunningRecord): string =>
+  `  ${name} (process ${pid}): ${file ?? directory}`
+
+/** This config's gateway; or without one this directory's, or else the only one running. */
+async function findGateway({ config }: CommonOptions): Promise<RunningRecord> {
+  const directory = realpathSync(process.cwd())
+  const running = await runningGateways()
+  const file = config && realPath(resolvePath(directory, config))
+  const own = running.filter((record) => (file ? record.file === file : record.directory === directory))
+  const [found, ...others] = own.length > 0 || file ? own : running
+  if (found && others.length === 0) return found
+
+  const list = running.map(describe).join('\n')
+  if (found)
+    throw new GatewayError(
+      'GATEWAY_AMBIGUOUS',
+      `Several gateways are running. Name one with --config, or go to its directory:\n${list}`,
+    )
+  const rest = list ? `These are:\n${list}` : 'Start one with "tia-gateway start".'
+  throw new GatewayError('GATEWAY_NOT_RUNNING', `No gateway is running${file ? ` for ${file}` : ''}. ${rest}`)
+}
+
+/** Calls a method of the running gateway. */
+export async function ask<Method extends keyof ControlApi>(
+  options: CommonOptions,
+  method: Method,
+  ...args: Parameters<ControlApi[Method]>
+): Promise<Awaited<ReturnType<ControlApi[Method]>>> {
+  return (await callGateway(await findGateway(options), method, args)) as never
+}

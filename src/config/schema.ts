@@ -1,0 +1,124 @@
+// Every key of the config, apart from each channel's own, which stand in its folder.
+import * as z from 'zod'
+import { LOG_LEVELS } from '../base/log.js'
+import { DAY, HOUR, MINUTE, SECOND } from '../base/time.js'
+import { CHANNEL_TYPES, type ChannelType } from '../channels/registry.js'
+import { LANGUAGES } from '../chat/phrases/index.js'
+import { ACTIONS } from '../policy/policy.js'
+import { type Fields, flag, httpUrl, section, text, wholeNumber } from './fields.js'
+
+/** These become the names of folders. */
+const name = (): z.ZodString =>
+  text().regex(/^(?!\.+$)[^\p{Cc}/\\:*?"<>|]{1,64}$/u, 'must be at most 64 characters, without / \\ : * ? " < > |')
+
+/** 0 or less turns the limit off. */
+const limit = (): z.ZodType<number, number | string> =>
+  wholeNumber(Number.MIN_SAFE_INTEGER, Number.MAX_SAFE_INTEGER).transform((value) =>
+    value > 0 ? value : Number.POSITIVE_INFINITY,
+  )
+
+const word = z.union([z.string(), z.number(), z.boolean()], 'must be a string').transform(String)
+
+/** ACP writes these as a list of names and values, and most people as an object. */
+const variables = z.preprocess(
+  (value) => (Array.isArray(value) ? Object.fromEntries(value.map((pair) => [pair?.name, pair?.value])) : value),
+  z.record(z.string(), word),
+)
+
+const mcpServer = section({
+  name: text(),
+  type: z.enum(['stdio', 'http', 'sse']).optional(),
+  command: text().optional(),
+  args: z.array(word).default([]),
+  env: variables.default({}),
+  url: httpUrl().optional(),
+  headers: variables.default({}),
+}).refine(({ command, url }) => Boolean(command) !== Boolean(url), 'needs either "command" or "url"')
+
+/** A list, or an object by name as editors write it. */
+const mcpServers = z.preprocess(
+  (value) =>
+    value?.constructor === Object ? Object.entries(value).map(([name, server]) => ({ name, ...server })) : value,
+  z.array(mcpServer),
+)
+
+const agentKeys = (fields: Fields) => ({
+  args: z.array(word).optional(),
+  cwd: fields.path().optional(),
+  env: variables.optional(),
+  mode: text().optional(),
+  mcpServers: mcpServers.optional(),
+  sessionsPerProcess: wholeNumber(1).optional(),
+  prewarm: flag().optional(),
+  showThoughts: flag().optional(),
+  showTools: flag().optional(),
+})
+
+const gateway = (fields: Fields) =>
+  section({
+    name: name().optional(),
+    logLevel: z.enum(LOG_LEVELS).default('info'),
+    language: z.enum(['auto', ...LANGUAGES]).default('auto'),
+    maxConcurrentSessions: limit().default(10),
+    idleTimeoutMs: limit().default(DAY),
+    turnTimeoutMs: wholeNumber(1).default(HOUR),
+    cancelGraceMs: wholeNumber().default(5 * SECOND),
+    shutdownGraceMs: wholeNumber(0, DAY).default(5 * SECOND),
+    sessionThreads: z
+      .union([z.literal('each'), wholeNumber(1, 256)], 'must be "each" or a number from 1 to 256')
+      .optional(),
+    threadMemoryLimitMb: wholeNumber(64).default(1024),
+    metricsIntervalMs: wholeNumber(10).default(MINUTE),
+    historyDays: limit().default(180),
+    mediaTempDir: fields.path().optional(),
+    fileTtlMs: limit().default(DAY),
+  })
+
+const protocol = (fields: Fields) =>
+  section({
+    type: z.literal('acp').default('acp'),
+    agent: section({ preset: text().optional(), command: text().optional(), ...agentKeys(fields) }).prefault({}),
+    agents: z
+      .record(
+        z.string(),
+        section({
+          label: text().optional(),
+          description: z.string().optional(),
+          command: text(),
+          ...agentKeys(fields),
+        }),
+      )
+      .default({}),
+  })
+
+const policy = () =>
+  section({
+    default: z.enum(ACTIONS).default('require_approval'),
+    approvalTimeoutMs: wholeNumber(1).default(10 * MINUTE),
+  })
+
+export const CHANNEL_TYPE_NAMES = Object.keys(CHANNEL_TYPES) as ChannelType[]
+
+/** The keys of a channel whose type is not among those `inUse` are not loaded, and not checked. */
+async function channel(fields: Fields, inUse: readonly unknown[]) {
+  const variants = CHANNEL_TYPE_NAMES.map(async (type) => {
+    const own = inUse.includes(type) ? (await CHANNEL_TYPES[type].settings()).settings(fields) : {}
+    return section({ type: z.literal(type), id: name().optional(), ...own })
+  })
+  const [first, ...others] = await Promise.all(variants)
+  return z.discriminatedUnion('type', [first as NonNullable<typeof first>, ...others], {
+    error: `must be one of ${CHANNEL_TYPE_NAMES.join(', ')}`,
+  })
+}
+
+export async function configSchema(fields: Fields, channelTypesInUse: readonly unknown[]) {
+  return section({
+    $schema: z.string().optional(),
+    gateway: gateway(fields).prefault({}),
+    protocol: protocol(fields).prefault({}),
+    policy: policy().prefault({}),
+    channels: z.array(await channel(fields, channelTypesInUse)).default([]),
+  })
+}
+
+export type CheckedConfig = z.output<Awaited<ReturnType<typeof configSchema>>>

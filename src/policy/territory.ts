@@ -1,0 +1,25 @@
+import { isInside, realPath, under } from '../os/paths.js'
+
+/** The part of the disk that counts as an agent's own. */
+export interface Territory {
+  cwd: string
+  /** The gateway's config and state, which stay closed even inside `cwd`. */
+  closed: readonly string[]
+  /** Folders inside those that are open all the same, such as the conversation's received files. */
+  granted: readonly string[]
+}
+
+export type Place = 'inside' | 'outside' | 'closed'
+
+/** Where a path really leads, links followed. One that cannot be followed is outside. */
+export function locate(territory: Territory, path: string): { place: Place; path: string } {
+  try {
+    const real = realPath(under(territory.cwd, path))
+    const within = (folder: string): boolean => isInside(realPath(folder), real)
+    if (territory.granted.some(within)) return { place: 'inside', path: real }
+    if (territory.closed.some(within)) return { place: 'closed', path: real }
+    return { place: within(territory.cwd) ? 'inside' : 'outside', path: real }
+  } catch {
+    return { place: 'outside', path }
+  }
+}

@@ -1,0 +1,104 @@
+import type { ListSessionsResponse } from '@agentclientprotocol/sdk'
+import { GatewayError, messageOf } from '../../base/errors.js'
+import type { Log } from '../../base/log.js'
+import { unlessAborted, withDeadline } from '../../base/time.js'
+import type { Agent, AgentSession, OpenRequest, SessionSummary } from '../agent.js'
+import type { AgentSettings } from '../settings.js'
+import type { AgentTransport } from '../transport.js'
+import type { Connection } from './connection.js'
+import { ANSWER_DEADLINE_MS, openSession } from './opening.js'
+import { AgentProcess } from './process.js'
+
+const MAX_LIST_PAGES = 100
+
+/** One agent's processes in this thread: as few as its sessions need, and one more with room while it is kept warm. */
+export class AcpAgent implements Agent {
+  readonly #settings: AgentSettings
+  readonly #transport: AgentTransport
+  readonly #log: Log
+  readonly #processes = new Set<AgentProcess>()
+  #warm = false
+
+  constructor(settings: AgentSettings, transport: AgentTransport, log: Log) {
+    this.#settings = settings
+    this.#transport = transport
+    this.#log = log
+  }
+
+  async open(request: OpenRequest): Promise<AgentSession> {
+    const process = this.#withRoom()
+    const shared = this.#settings.sessionsPerProcess > 1
+    const leave = async (freed: boolean): Promise<void> => {
+      process.leaveSeat(freed)
+      this.#retireUnneeded()
+      if (!shared) await process.gone
+    }
+    process.takeSeat()
+    const endWork = process.beginWork()
+    try {
+      if (await process.isDownloading()) request.onDownload()
+      const connection = await unlessAborted(process.ready, request.signal)
+      return await openSession({ process, connection, shared, leave }, this.#settings, request)
+    } catch (error) {
+      process.leaveSeat(shared)
+      throw error
+    } finally {
+      endWork()
+      this.#retireUnneeded()
+    }
+  }
+
+  async list(cwd: string): Promise<SessionSummary[] | undefined> {
+    const process = [...this.#processes].find(({ retired }) => !retired) ?? this.#spawn()
+    const endWork = process.beginWork()
+    try {
+      const connection = await process.ready
+      if (!connection.capabilities.sessionCapabilities?.list) return undefined
+      const late = (): Error => new GatewayError('AGENT_TIMEOUT', 'The agent did not list its sessions in time.')
+      return await withDeadline(listSessions(connection, cwd), ANSWER_DEADLINE_MS, late).catch(async (error) => {
+        throw await connection.explain(error)
+      })
+    } finally {
+      endWork()
+      this.#retireUnneeded()
+    }
+  }
+
+  keepWarm(warm: boolean): void {
+    this.#warm = warm && this.#settings.prewarm
+    if (!this.#warm) return this.#retireUnneeded()
+    this.#withRoom().ready.catch((error) =>
+      this.#log.warn(`${this.#settings.label} does not start. ${messageOf(error)}`),
+    )
+  }
+
+  #withRoom(): AgentProcess {
+    return [...this.#processes].find(({ hasRoom }) => hasRoom) ?? this.#spawn()
+  }
+
+  #spawn(): AgentProcess {
+    const process = new AgentProcess(this.#transport(this.#settings.id), this.#settings.sessionsPerProcess, this.#log)
+    this.#processes.add(process)
+    void process.gone.then(() => this.#processes.delete(process))
+    return process
+  }
+
+  #retireUnneeded(): void {
+    const spare = this.#warm && [...this.#processes].find(({ hasRoom }) => hasRoom)
+    for (const process of this.#processes) if (process.isEmpty && process !== spare) process.retire()
+  }
+}
+
+async function listSessions({ agent }: Connection, cwd: string): Promise<SessionSummary[]> {
+  const pages: ListSessionsResponse[] = []
+  do pages.push(await agent.request('session/list', { cwd, cursor: pages.at(-1)?.nextCursor ?? undefined }))
+  while (pages.at(-1)?.nextCursor && pages.length < MAX_LIST_PAGES)
+  return pages
+    .flatMap((page) => page.sessions)
+    .map(({ sessionId, cwd, title, updatedAt }) => ({
+      sessionId,
+      cwd,
+      title: title ?? undefined,
+      updatedAt: updatedAt ?? undefined,
+    }))
+}

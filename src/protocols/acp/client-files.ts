@@ -1,0 +1,32 @@
+// The file access that ACP lets an agent ask its client for.
+import { mkdir, readFile, stat, writeFile } from 'node:fs/promises'
+import { dirname } from 'node:path'
+import { type ReadTextFileRequest, RequestError, type WriteTextFileRequest } from '@agentclientprotocol/sdk'
+import { locate, type Territory } from '../../policy/territory.js'
+
+const MAX_READ_BYTES = 32 * 2 ** 20
+
+function confined(territory: Territory, requested: string): string {
+  const { place, path } = locate(territory, requested)
+  if (place === 'inside') return path
+  const why = place === 'closed' ? 'belongs to the gateway' : `is outside ${territory.cwd}`
+  throw RequestError.invalidParams(undefined, `${requested} ${why}`)
+}
+
+export async function readTextFile(territory: Territory, { path, line, limit }: ReadTextFileRequest): Promise<string> {
+  const real = confined(territory, path)
+  const found = await stat(real).catch(() => undefined)
+  if (!found) throw RequestError.resourceNotFound(path)
+  if (!found.isFile() || found.size > MAX_READ_BYTES) {
+    throw RequestError.invalidParams(undefined, `${path} is not a regular file of at most 32 MiB`)
+  }
+  const first = Math.max(0, (line ?? 1) - 1)
+  const lines = (await readFile(real, 'utf8')).split('\n')
+  return lines.slice(first, typeof limit === 'number' ? first + limit : undefined).join('\n')
+}
+
+export async function writeTextFile(territory: Territory, { path, content }: WriteTextFileRequest): Promise<void> {
+  const real = confined(territory, path)
+  await mkdir(dirname(real), { recursive: true })
+  await writeFile(real, content)
+}

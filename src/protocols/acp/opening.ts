@@ -1,0 +1,67 @@
+import type { NewSessionRequest, NewSessionResponse } from '@agentclientprotocol/sdk'
+import { GatewayError } from '../../base/errors.js'
+import { SECOND, unlessAborted, withDeadline } from '../../base/time.js'
+import type { OpenRequest } from '../agent.js'
+import type { AgentSettings } from '../settings.js'
+import { toMcpServer } from './requests.js'
+import { AcpSession, type Seat } from './session.js'
+
+export const ANSWER_DEADLINE_MS = 30 * SECOND
+
+/** Opens a new session in a seat, or brings an earlier one back, and puts it in its mode. */
+export async function openSession(seat: Seat, settings: AgentSettings, request: OpenRequest): Promise<AcpSession> {
+  const { agent, capabilities } = seat.connection
+  const place = {
+    cwd: request.territory().cwd,
+    mcpServers: settings.mcpServers.map(toMcpServer),
+  } satisfies NewSessionRequest
+
+  async function answerTo<Answer>(pending: Promise<Answer>): Promise<Answer> {
+    const late = (): Error => new GatewayError('AGENT_TIMEOUT', `The agent did not answer within 30 s.`)
+    try {
+      return await unlessAborted(withDeadline(pending, ANSWER_DEADLINE_MS, late), request.signal)
+    } catch (cause) {
+      const error = await seat.connection.explain(cause)
+      // A plain refusal leaves it well. After anything else, a new process is the better bet.
+      if (error.code !== 'AGENT_REFUSED') seat.process.retire()
+      throw error
+    }
+  }
+
+  function create(): Promise<AcpSession> {
+    // The session must be listening before the agent's next line is read, which allows no further `await`.
+    const created = agent.request<NewSessionResponse>('session/new', place).then((response) => {
+      if (typeof response?.sessionId !== 'string') throw new Error('The agent opened a session without an id.')
+      const session = new AcpSession(response.sessionId, seat, request)
+      session.options.onOpened(response)
+      return session
+    })
+    return answerTo(created)
+  }
+
+  async function restore(sessionId: string): Promise<AcpSession> {
+    const resumes = capabilities.sessionCapabilities?.resume && !(request.recall && capabilities.loadSession)
+    if (!resumes && !capabilities.loadSession) throw new GatewayError('SESSION_UNAVAILABLE', 'it cannot load sessions')
+    const session = new AcpSession(sessionId, seat, request)
+    session.replaying = true
+    try {
+      const method = resumes ? 'session/resume' : 'session/load'
+      session.options.onOpened((await answerTo(agent.request(method, { sessionId, ...place }))) ?? {})
+      return session
+    } catch (error) {
+      seat.connection.forget(sessionId)
+      const unavailable = error instanceof GatewayError && ['AGENT_REFUSED', 'AGENT_TIMEOUT'].includes(error.code)
+      throw unavailable ? new GatewayError('SESSION_UNAVAILABLE', error.message) : error
+    }
+  }
+
+  const session = await (request.sessionId ? restore(request.sessionId) : create())
+  try {
+    await answerTo(session.options.enterMode(settings.mode))
+  } catch (error) {
+    seat.connection.forget(session.id)
+    throw error
+  }
+  session.replaying = false
+  return session
+}

@@ -1,0 +1,187 @@
+import type * as acp from '@agentclientprotocol/sdk'
+import { deferred, SECOND, succeedsWithin } from '../../base/time.js'
+import { appendEvent, type PastEntry } from '../../chat/turn-events.js'
+import type { Territory } from '../../policy/territory.js'
+import type { AgentEvent, AgentSession, OpenRequest, Prompt, SessionDetails, TurnEnd } from '../agent.js'
+import type { Connection, SessionListener } from './connection.js'
+import { SessionOptions } from './options.js'
+import type { AgentProcess } from './process.js'
+import { toContent, toPermissionResponse } from './requests.js'
+import { toOutput, toToolCall, toTurnEnd } from './translate.js'
+
+const CLOSE_DEADLINE_MS = 5 * SECOND
+const CANCELLED: acp.RequestPermissionResponse = { outcome: { outcome: 'cancelled' } }
+
+export interface Seat {
+  process: AgentProcess
+  connection: Connection
+  shared: boolean
+  /** Gives the seat up, saying whether the agent has let go of the session. */
+  leave(freed: boolean): Promise<void>
+}
+
+interface RunningTurn {
+  sent: boolean
+  cancelled: boolean
+  costBefore: number | undefined
+  endWork(): void
+}
+
+export class AcpSession implements AgentSession, SessionListener {
+  readonly id: string
+  readonly options: SessionOptions
+  readonly past: PastEntry[] = []
+  /** While true, what the agent sends is the session's history, which it replays on a load. */
+  replaying = false
+  readonly #seat: Seat
+  readonly #request: OpenRequest
+  readonly #permissions = new Set<(response: acp.RequestPermissionResponse) => void>()
+  #commands: SessionDetails['commands'] = []
+  #context: SessionDetails['context']
+  #costUsd: number | undefined
+  #turn: RunningTurn | undefined
+  #closing: Promise<void> | undefined
+
+  constructor(id: string, seat: Seat, request: OpenRequest) {
+    this.id = id
+    this.#seat = seat
+    this.#request = request
+    this.options = new SessionOptions(seat.connection.agent, id)
+    seat.connection.listen(id, this)
+  }
+
+  get usable(): boolean {
+    return !this.#closing && !this.#seat.process.retired
+  }
+
+  get details(): SessionDetails {
+    return { options: this.options.all, commands: this.#commands, context: this.#context }
+  }
+
+  prompt(prompt: Prompt): void {
+    const turn = { sent: false, cancelled: false, costBefore: this.#costUsd, endWork: this.#seat.process.beginWork() }
+    this.#turn = turn
+    void this.#run(turn, prompt).then((end) => {
+      this.#turn = undefined
+      turn.endWork()
+      this.#emit(end)
+    })
+  }
+
+  cancel(): void {
+    if (!this.#turn || this.#turn.cancelled) return
+    this.#turn.cancelled = true
+    if (this.#turn.sent) this.#seat.connection.agent.notify('session/cancel', { sessionId: this.id }).catch(() => {})
+    // gemini does not stop until its open requests are answered.
+    this.#withdrawPermissions()
+  }
+
+  close(): Promise<void> {
+    this.#closing ??= this.#close()
+    return this.#closing
+  }
+
+  territory(): Territory {
+    return this.#request.territory()
+  }
+
+  onText(chunk: { type: 'text' | 'thought'; text: string }): void {
+    this.#emit(chunk)
+  }
+
+  onUpdate(update: acp.SessionUpdate): void {
+    switch (update.sessionUpdate) {
+      case 'agent_message_chunk':
+        return this.#emit(toOutput(update.content))
+      case 'tool_call':
+      case 'tool_call_update':
+        return this.#emit({ type: 'tool', call: toToolCall(update) })
+      case 'plan':
+        return this.#emit({ type: 'plan', entries: update.entries.map(({ status, content }) => ({ status, content })) })
+      case 'notice':
+        return this.#emit({ type: 'notice', text: [update.title, update.description].filter(Boolean).join(': ') })
+      case 'user_message_chunk':
+        if (this.replaying) this.#remember('user', toOutput(update.content))
+        break
+      case 'available_commands_update':
+        this.#commands = update.availableCommands.map(({ name, description }) => ({ name, description }))
+        break
+      case 'current_mode_update':
+        this.options.onMode(update.currentModeId)
+        break
+      case 'config_option_update':
+        this.options.onConfigOptions(update.configOptions)
+        break
+      case 'usage_update':
+        this.#context = { used: update.used, size: update.size }
+        if (update.cost?.currency === 'USD') this.#costUsd = update.cost.amount
+        break
+    }
+    this.#emit({ type: 'activity' })
+  }
+
+  async onPermission(
+    request: acp.RequestPermissionRequest,
+    signal: AbortSignal,
+  ): Promise<acp.RequestPermissionResponse> {
+    if (this.replaying || this.#turn?.cancelled) return CANCELLED
+    const { promise, resolve } = deferred<acp.RequestPermissionResponse>()
+    this.#permissions.add(resolve)
+    const answer = (allowed: boolean): void => resolve(toPermissionResponse(request.options, allowed))
+    this.#emit({ type: 'permission', call: toToolCall(request.toolCall), signal, answer })
+    const response = await promise
+    this.#permissions.delete(resolve)
+    if (response.outcome.outcome === 'selected') {
+      this.#emit({ type: 'decision', title: request.toolCall.title ?? undefined, optionId: response.outcome.optionId })
+    }
+    return response
+  }
+
+  async #run(turn: RunningTurn, prompt: Prompt): Promise<TurnEnd> {
+    const { connection, process } = this.#seat
+    try {
+      const content = await toContent(prompt, connection.capabilities.promptCapabilities ?? {})
+      if (turn.cancelled) return { type: 'end', outcome: 'cancelled' }
+      turn.sent = true
+      const response = await connection.agent.request('session/prompt', { sessionId: this.id, prompt: content })
+      // The agent reports what the whole session has cost.
+      return toTurnEnd(response, this.#costUsd && Math.max(0, this.#costUsd - (turn.costBefore ?? 0)))
+    } catch (cause) {
+      const error = await connection.explain(cause)
+      // A login made from now on is seen only by a new process.
+      if (error.code === 'AGENT_NEEDS_LOGIN') process.retire()
+      return { type: 'end', outcome: 'failed', error }
+    }
+  }
+
+  async #close(): Promise<void> {
+    const { connection, process, shared, leave } = this.#seat
+    this.cancel()
+    this.#withdrawPermissions()
+    connection.forget(this.id)
+    if (this.#turn) {
+      this.#turn.endWork()
+      await process.condemn()
+    }
+    const canClose = shared && !process.retired && Boolean(connection.capabilities.sessionCapabilities?.close)
+    const close = (): Promise<unknown> => connection.agent.request('session/close', { sessionId: this.id })
+    await leave(canClose && (await succeedsWithin(close(), CLOSE_DEADLINE_MS)))
+  }
+
+  #withdrawPermissions(): void {
+    for (const answer of this.#permissions) answer(CANCELLED)
+  }
+
+  #emit(event: AgentEvent): void {
+    if (this.#closing) return
+    if (!this.replaying) this.#request.onEvent(event)
+    else if (['text', 'thought', 'tool', 'file'].includes(event.type)) this.#remember('assistant', event as never)
+  }
+
+  #remember(role: PastEntry['role'], event: PastEntry['events'][number]): void {
+    if (!this.#request.recall) return
+    const last = this.past.at(-1)
+    if (last?.role === role) appendEvent(last.events, event)
+    else this.past.push({ role, events: [event] })
+  }
+}

@@ -1,0 +1,90 @@
+// The contract between conversations and agents, whatever protocol those speak.
+import type { AgentOutput, ChatFile, Outcome, PastEntry, ToolCall } from '../chat/turn-events.js'
+import type { Territory } from '../policy/territory.js'
+
+export interface Agent {
+  /** Rejects with the code `SESSION_UNAVAILABLE` if the agent is well but cannot bring back the session asked for. */
+  open(request: OpenRequest): Promise<AgentSession>
+  /** The sessions that the agent keeps for a directory, or `undefined` if it cannot tell. */
+  list(cwd: string): Promise<SessionSummary[] | undefined>
+  /** Gets ready for one more session, so that it need not wait for a start; or lets go of what was kept ready. */
+  keepWarm(warm: boolean): void
+}
+
+export interface OpenRequest {
+  /** The session to bring back. Without it, a new one is opened. */
+  sessionId?: string
+  /** Asks for the session's `past`. */
+  recall?: boolean
+  territory(): Territory
+  signal: AbortSignal
+  /** Called if the agent must be downloaded first. */
+  onDownload(): void
+  /** Gets all that happens in the session, in order, in turns and between them, until it is closed. */
+  onEvent(event: AgentEvent): void
+}
+
+export interface AgentSession {
+  readonly id: string
+  /** Once false, it takes no more prompts: close it and open it again. */
+  readonly usable: boolean
+  readonly details: SessionDetails
+  readonly past: PastEntry[]
+  /** Starts a turn, which ends in exactly one `end` event. A failure is such an event too, never an exception. */
+  prompt(prompt: Prompt): void
+  /** Asks the agent to end the turn. It may not listen. */
+  cancel(): void
+  /** Resolves once nothing can be running in the session, by force if a turn has not ended. Never rejects. */
+  close(): Promise<void>
+}
+
+export interface Prompt {
+  text: string
+  files: ChatFile[]
+}
+
+export type AgentEvent =
+  | AgentOutput
+  /** A remark of the agent program, as opposed to words of the model. */
+  | { type: 'notice'; text: string }
+  /** A sign of life with nothing to show. */
+  | { type: 'activity' }
+  /** The tool runs only after `answer(true)`. `signal` aborts if the agent stops waiting. */
+  | { type: 'permission'; call: ToolCall; signal: AbortSignal; answer(allowed: boolean): void }
+  | TurnEnd
+
+export interface TurnEnd {
+  type: 'end'
+  outcome: Exclude<Outcome, 'cut'>
+  /** Why it failed. */
+  error?: unknown
+  usage?: Usage
+}
+
+export interface Usage {
+  tokens?: number
+  costUsd?: number
+}
+
+export interface SessionDetails {
+  options: SessionOption[]
+  commands: { name: string; description: string }[]
+  /** In tokens. */
+  context?: { used: number; size: number }
+}
+
+export interface SessionOption {
+  id: string
+  name: string
+  /** `mode`, `model`, `thought_level` or another. Ids differ between agents; categories do not. */
+  category?: string
+  value: string
+  choices: { value: string; name: string }[]
+}
+
+export interface SessionSummary {
+  sessionId: string
+  cwd: string
+  title?: string
+  updatedAt?: string
+}

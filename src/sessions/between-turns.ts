@@ -1,0 +1,52 @@
+import type { Chat } from '../chat/messages.js'
+import { type Language, phrases } from '../chat/phrases/index.js'
+import { appendEvent, type TurnEvent } from '../chat/turn-events.js'
+import type { AgentEvent } from '../protocols/agent.js'
+import type { Permissions } from './permissions.js'
+import type { Voice } from './voice.js'
+
+/** Nothing marks the end of unprompted text, so a pause does, or its age if it goes on and on. */
+const PAUSE_MS = 1000
+const MAX_AGE_MS = 30_000
+
+/** What an agent does while no turn runs. Its words go to the chat that spoke last, as a message of their own. */
+export class BetweenTurns {
+  listener: { chat: Chat; language: Language } | undefined
+  readonly #voice: Voice
+  readonly #permissions: Permissions
+  #events: TurnEvent[] = []
+  #gathering: { since: number; timer: NodeJS.Timeout } | undefined
+
+  constructor(voice: Voice, permissions: Permissions) {
+    this.#voice = voice
+    this.#permissions = permissions
+  }
+
+  onEvent(event: AgentEvent): void {
+    if (event.type === 'permission') this.#onPermission(event)
+    if (event.type === 'notice') this.#notice(event.text)
+    if (event.type !== 'text' && event.type !== 'file') return
+    appendEvent(this.#events, event)
+    this.#gathering ??= { since: Date.now(), timer: setTimeout(() => this.flush(), PAUSE_MS) }
+    if (Date.now() - this.#gathering.since < MAX_AGE_MS) this.#gathering.timer.refresh()
+  }
+
+  flush(): void {
+    if (!this.#gathering) return
+    clearTimeout(this.#gathering.timer)
+    const events = this.#events.filter((event) => event.type !== 'text' || /\S/.test(event.text))
+    this.#gathering = undefined
+    this.#events = []
+    if (this.listener && events.length > 0) this.#voice.say(this.listener.chat, { kind: 'unprompted', events })
+  }
+
+  #onPermission({ call, answer }: Extract<AgentEvent, { type: 'permission' }>): void {
+    const allowed = this.#permissions.judge(call) === 'allow'
+    answer(allowed)
+    if (!allowed) this.#notice(phrases[this.listener?.language ?? 'en'].approval.betweenTurns(call.title ?? call.id))
+  }
+
+  #notice(note: string): void {
+    if (this.listener) this.#voice.say(this.listener.chat, { kind: 'notice', note })
+  }
+}

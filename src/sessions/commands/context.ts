@@ -1,0 +1,36 @@
+import type { StoredMessage } from '../../chat/messages.js'
+import type { Phrases } from '../../chat/phrases/index.js'
+import type { Finish } from '../../store/inbox.js'
+import type { SessionKeeper } from '../session-keeper.js'
+import type { Surroundings } from '../surroundings.js'
+import type { Turn } from '../turn.js'
+import type { Work } from '../work.js'
+
+/** A conversation as its commands see it. */
+export interface ConversationView {
+  readonly around: Surroundings
+  readonly keeper: SessionKeeper
+  readonly work: Work | undefined
+  readonly turn: Turn | undefined
+  /** The ids that the last `/list` showed, so that a number means what the user saw. */
+  listed: string[] | undefined
+  /** The queue, without what is running. */
+  waiting(): Promise<StoredMessage[]>
+  /** Ends waiting messages of one chat without running them. */
+  drop(messages: StoredMessage[], note: string): Promise<void>
+}
+
+export interface CommandContext {
+  conversation: ConversationView
+  message: StoredMessage
+  argument: string
+  say: Phrases
+}
+
+/** A string is the whole answer. */
+export type CommandResult = string | { note: string; move: Finish['move'] } | { rerun: StoredMessage[] }
+
+export type CommandEntry = { usage?: string; aliases?: string[] } & (
+  | { when: 'at-once'; run(context: CommandContext): string | Promise<string> }
+  | { when: 'in-order'; run(context: CommandContext): CommandResult | Promise<CommandResult> }
+)

@@ -1,0 +1,43 @@
+import { excerpt } from '../../base/text.js'
+import type { Command } from '../../chat/messages.js'
+import type { Phrases } from '../../chat/phrases/index.js'
+import type { CommandContext, CommandEntry } from './context.js'
+import { attach, list, startFresh } from './session-commands.js'
+import { status } from './status-command.js'
+import { approve, cancel, clear, deny, retry, showQueue } from './turn-commands.js'
+
+export type CommandName = keyof Phrases['commands']['summaries']
+
+/** Every command of a chat, in the order of `/help`. */
+export const COMMANDS: Record<CommandName, CommandEntry> = {
+  new: { when: 'in-order', run: startFresh },
+  list: { when: 'in-order', run: list },
+  attach: { when: 'in-order', run: attach, usage: 'ID' },
+  retry: { when: 'in-order', run: retry },
+  cancel: { when: 'at-once', run: cancel, aliases: ['停'] },
+  status: { when: 'at-once', run: status, aliases: ['状态'] },
+  queue: { when: 'at-once', run: showQueue, aliases: ['队列'] },
+  clear: { when: 'at-once', run: clear, aliases: ['清空'] },
+  approve: { when: 'at-once', run: approve, usage: '[always]' },
+  deny: { when: 'at-once', run: deny },
+  help: { when: 'at-once', run: help, aliases: ['帮助'] },
+}
+
+const entries = Object.entries(COMMANDS) as [CommandName, CommandEntry][]
+const NAMES = new Map(entries.flatMap(([name, { aliases = [] }]) => [name, ...aliases].map((typed) => [typed, name])))
+
+/** Only an exact name counts. Anything else, such as a path or one of the agent's own commands, is a prompt. */
+export function parseCommand(text: string): Command | undefined {
+  const typed = /^\s*[/／](\S{1,30})(?=\s|$)/.exec(text)
+  const name = NAMES.get(typed?.[1]?.toLowerCase().replaceAll('_', '-') ?? '')
+  if (!typed || !name) return undefined
+  return { name, argument: text.slice(typed[0].length).trim(), urgent: COMMANDS[name].when === 'at-once' }
+}
+
+function help({ conversation, say: { commands } }: CommandContext): string {
+  const own = entries.map(([name, { usage }]) => `/${usage ? `${name} ${usage}` : name} - ${commands.summaries[name]}`)
+  const agents = (conversation.keeper.current?.details.commands ?? []).map(
+    ({ name, description }) => `${NAMES.has(name) ? '//' : '/'}${name} - ${excerpt(description, 60)}`,
+  )
+  return [...own, commands.helpFooter, ...(agents.length > 0 ? ['', commands.agentCommands, ...agents] : [])].join('\n')
+}

@@ -1,0 +1,51 @@
+// Commands about the running turn and the queue behind it.
+import { excerpt } from '../../base/text.js'
+import { isQuestionId } from '../../chat/turn-events.js'
+import type { CommandContext, CommandResult } from './context.js'
+
+const MAX_LISTED = 20
+
+export function cancel({ conversation: { work }, message, say }: CommandContext): string {
+  if (!work || work.messages.some(({ seq }) => seq > message.seq)) return say.commands.nothingRunning
+  work.cancel()
+  return say.commands.stopping
+}
+
+export async function showQueue({ conversation, say }: CommandContext): Promise<string> {
+  const waiting = await conversation.waiting()
+  if (waiting.length === 0) return say.commands.nothingWaiting
+  const lines = waiting
+    .slice(0, MAX_LISTED)
+    .map(({ text, files }, index) => `${index + 1}. ${excerpt(text || (files?.[0]?.name ?? ''))}`)
+  const rest = waiting.length > MAX_LISTED ? [say.commands.andMore(waiting.length - MAX_LISTED)] : []
+  return [say.commands.waiting(waiting.length), ...lines, ...rest].join('\n')
+}
+
+export async function clear({ conversation, message, say }: CommandContext): Promise<string> {
+  const own = (await conversation.waiting()).filter(({ chat, seq }) => chat === message.chat && seq < message.seq)
+  if (own.length === 0) return say.commands.nothingWaiting
+  await conversation.drop(own, say.commands.dropped)
+  return say.commands.cleared(own.length)
+}
+
+/** `/approve [always] [QUESTION]` */
+export function approve(context: CommandContext): string {
+  const words = context.argument.toLowerCase().split(/\s+/).filter(Boolean)
+  return answer(
+    context,
+    words.includes('always') ? 'always' : 'once',
+    words.find((word) => word !== 'always'),
+  )
+}
+
+/** `/deny [QUESTION]`. Other words after it, such as a reason, do not keep it from denying. */
+export const deny = (context: CommandContext): string =>
+  answer(context, 'deny', isQuestionId(context.argument) ? context.argument : undefined)
+
+const answer = ({ conversation, message, say }: CommandContext, optionId: string, questionId?: string): string =>
+  conversation.turn?.questions.answer(message, optionId, questionId) ?? say.approval.nothingOpen
+
+export async function retry({ conversation: { around }, message, say }: CommandContext): Promise<CommandResult> {
+  const rerun = await around.store.history.promptToRetry(message.chat, around.conversation)
+  return rerun.length > 0 ? { rerun } : say.commands.nothingToRetry
+}

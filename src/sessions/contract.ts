@@ -1,0 +1,74 @@
+// What the supervisor and a session thread say to each other.
+import type { MessagePort } from 'node:worker_threads'
+import type { ErrorData } from '../base/errors.js'
+import type { LogLevel } from '../base/log.js'
+import type { StoredMessage } from '../chat/messages.js'
+import type { Policy } from '../policy/policy.js'
+import type { AgentSettings } from '../protocols/settings.js'
+import type { ListedSession } from '../store/chat-list.js'
+import type { Finish, Finished } from '../store/inbox.js'
+import type { Store } from '../store/store.js'
+
+export interface SessionSettings {
+  logLevel: LogLevel
+  agents: Record<string, AgentSettings>
+  defaultAgent: string
+  policy: Policy
+  turnTimeoutMs: number
+  cancelGraceMs: number
+  /** The gateway's config and state. */
+  closedPaths: string[]
+  mediaRoot: string
+  /** Masked in what agents' errors tell a chat. */
+  secrets: string[]
+  socketFolder: string
+}
+
+export interface ConversationState {
+  mailbox: number
+  activity: 'idle' | 'busy' | 'asking'
+}
+
+export interface SessionThreadSide {
+  message:
+    | { type: 'channel-linked'; channelId: string; port: MessagePort }
+    | { type: 'start'; conversation: number; name: string }
+    /** With `started`, the store has it as started already. */
+    | { type: 'arrived'; conversation: number; message: StoredMessage; started: boolean }
+    | { type: 'wake'; conversation: number }
+    | { type: 'slot-granted'; conversation: number }
+    | { type: 'keep-warm'; warm: boolean }
+    | { type: 'agent-exited'; mark: string; how: string }
+  api: {
+    /** Gives a running turn `graceMs` to end, then cuts it. Resolves once the agent session is closed. */
+    stopConversation(conversation: number, graceMs: number): Promise<void>
+    /** Fetches the past of a conversation's session from its agent, into the store. */
+    recall(conversation: number): Promise<void>
+    listSessions(): Promise<ListedSession[]>
+    inspect(): Record<number, ConversationState>
+  }
+}
+
+export interface SpawnRequest {
+  agentId: string
+  mark: string
+  /** Where the thread listens for the agent's standard input and output. */
+  socketPath: string
+}
+
+/** With `soon`, an idle session is being closed to make room; with `full`, none is idle. */
+export type SlotAnswer = 'granted' | 'soon' | 'full'
+
+export interface SessionSupervisorSide {
+  message:
+    | { type: 'end-agent'; mark: string }
+    | { type: 'conversation-crashed'; conversation: number; error: ErrorData }
+  api: {
+    store: Store['call']
+    /** `sessionOpen` says that a prompt could go to the agent at once. */
+    finish(finish: Finish, sessionOpen: boolean): Promise<Finished>
+    /** Asks for one of the `maxConcurrentSessions`. Unless granted now, it is by a later message. */
+    requestSlot(conversation: number): SlotAnswer
+    spawnAgent(request: SpawnRequest): Promise<{ downloading: boolean }>
+  }
+}

@@ -1,0 +1,194 @@
+import { Mailbox, type Reply } from '../actors/mailbox.js'
+import { addresseesOf, channelOf, type StoredMessage } from '../chat/messages.js'
+import type { AgentEvent } from '../protocols/agent.js'
+import { BetweenTurns } from './between-turns.js'
+import { CommandWork, resultOf, runCommand } from './commands/command-work.js'
+import type { ConversationView } from './commands/context.js'
+import type { ConversationState } from './contract.js'
+import { Permissions } from './permissions.js'
+import { answerToCutTurn } from './recovery.js'
+import { SessionKeeper } from './session-keeper.js'
+import type { Surroundings } from './surroundings.js'
+import { Turn, type TurnOrder } from './turn.js'
+import { Voice } from './voice.js'
+import type { Work, WorkResult } from './work.js'
+
+export type ConversationMessage =
+  | { type: 'start' }
+  | { type: 'arrived'; message: StoredMessage; started: boolean }
+  | { type: 'wake' }
+  | { type: 'work-ended'; result: WorkResult }
+  | { type: 'channel-restarted'; channelId: string }
+  | { type: 'recall'; reply: Reply<void> }
+  | { type: 'stop'; graceMs: number; reply: Reply<void> }
+
+/**
+ * One queue in front of one agent session. The queue itself is in the store; this actor takes its head, and takes no
+ * other until that has been answered. There is one `work` at most, so there is one turn at most.
+ */
+export class Conversation implements ConversationView {
+  readonly mailbox: Mailbox<ConversationMessage>
+  readonly around: Surroundings
+  readonly keeper: SessionKeeper
+  work: Work | undefined
+  listed: string[] | undefined
+  readonly #voice: Voice
+  readonly #permissions: Permissions
+  readonly #betweenTurns: BetweenTurns
+  /** Messages up to these were found in the store, so word of their arrival is stale. */
+  readonly #found = { atStart: 0, inQueue: 0 }
+  #stopping: { grace: NodeJS.Timeout; reply: Reply<void> } | undefined
+
+  constructor(around: Surroundings, onCrash: (error: unknown) => void) {
+    this.around = around
+    this.#voice = new Voice(around)
+    this.keeper = new SessionKeeper(around, {
+      onEvent: (event) => this.#onAgentEvent(event),
+      onNews: (line) => this.work?.messages[0] && this.#voice.notice(this.work.messages[0], line),
+    })
+    this.#permissions = new Permissions(around, () => this.keeper.territory)
+    this.#betweenTurns = new BetweenTurns(this.#voice, this.#permissions)
+    this.mailbox = new Mailbox((message) => this.#receive(message), onCrash)
+    this.mailbox.tell({ type: 'start' })
+  }
+
+  get turn(): Turn | undefined {
+    return this.work instanceof Turn ? this.work : undefined
+  }
+
+  get state(): ConversationState {
+    return {
+      mailbox: this.mailbox.depth,
+      activity: !this.work ? 'idle' : this.turn?.questions.open ? 'asking' : 'busy',
+    }
+  }
+
+  async waiting(): Promise<StoredMessage[]> {
+    const running = new Set(this.work?.messages.map(({ seq }) => seq))
+    return (await this.around.store.inbox.queue(this.around.conversation, -1)).filter(({ seq }) => !running.has(seq))
+  }
+
+  async drop(messages: StoredMessage[], note: string): Promise<void> {
+    await this.#answer(messages, { type: 'answered', outcome: 'cancelled', events: [], note })
+  }
+
+  /** Lets go of everything. A turn that is still running is left for the next start to report as cut. */
+  dispose(): Promise<void> {
+    this.mailbox.close()
+    clearTimeout(this.#stopping?.grace)
+    this.work?.interrupt()
+    this.#betweenTurns.flush()
+    return this.keeper.close()
+  }
+
+  #receive(message: ConversationMessage): void | Promise<void> {
+    switch (message.type) {
+      case 'start':
+        return this.#start()
+      case 'arrived':
+        return this.#onArrived(message.message, message.started)
+      case 'wake':
+        return this.#advance()
+      case 'work-ended':
+        return this.#onWorkEnded(message.result)
+      case 'channel-restarted':
+        if (this.turn?.messages.some(({ chat }) => channelOf(chat) === message.channelId)) this.turn.output.announce()
+        return
+      case 'recall':
+        return message.reply(this.#recall())
+      case 'stop':
+        this.#stopping = { reply: message.reply, grace: setTimeout(() => this.work?.interrupt(), message.graceMs) }
+        if (!this.work) message.reply()
+        else if (!this.turn?.isPrompting) this.work.interrupt()
+    }
+  }
+
+  async #start(): Promise<void> {
+    const { store, conversation } = this.around
+    const [leftovers, storedId, undelivered] = await Promise.all([
+      store.inbox.leftovers(conversation),
+      store.bindings.sessionOf(conversation, this.keeper.scope),
+      store.outbox.pendingIn(conversation),
+      this.#permissions.load(),
+    ])
+    this.keeper.storedId = storedId
+    this.#found.atStart = leftovers.latestSeq
+    // The actor before this one may have died between storing a reply and passing it on.
+    for (const reply of undelivered) this.#voice.pass(reply)
+
+    const cut = answerToCutTurn(leftovers)
+    if (cut) await this.#voice.finish(cut, false)
+    // After a cut, a `/cancel` that was left over was meant for that turn, and must not find the next.
+    else await this.#advance()
+    for (const message of leftovers.urgent) await this.#answer([message], await runCommand(this, message))
+    if (cut) await this.#advance()
+  }
+
+  async #onArrived(message: StoredMessage, started: boolean): Promise<void> {
+    if (message.seq <= this.#found.atStart) return
+    if (message.command?.urgent) return void (await this.#answer([message], await runCommand(this, message)))
+    if (message.seq <= this.#found.inQueue) return
+    if (this.#stopping && !this.work) return
+    if (!this.work)
+      return started ? this.#startTurn({ messages: [message], prompt: [message], started }) : this.#advance()
+
+    const questions = this.turn?.questions
+    const optionId = questions?.optionNumbered(message)
+    if (questions && optionId)
+      return void (await this.#answer([message], resultOf(questions.answer(message, optionId))))
+    if (!this.turn) return
+    const ahead = await this.around.store.inbox.ahead(this.around.conversation, message.seq)
+    if (ahead > 0) this.#voice.notice(message, (say) => say.waiting.queued(ahead))
+  }
+
+  async #advance(): Promise<void> {
+    if (this.work || this.#stopping) return
+    const [next] = await this.around.store.inbox.queue(this.around.conversation, 1)
+    if (!next) return
+    this.#found.inQueue = Math.max(this.#found.inQueue, next.seq)
+    if (next.command) this.work = new CommandWork(this, next, this.#report)
+    else this.#startTurn({ messages: [next], prompt: [next], started: false })
+  }
+
+  #startTurn(order: TurnOrder): void {
+    this.#betweenTurns.flush()
+    this.#betweenTurns.listener = order.messages[0]
+    const { around, keeper } = this
+    this.work = new Turn(
+      { around, keeper, permissions: this.#permissions, voice: this.#voice, report: this.#report },
+      order,
+    )
+  }
+
+  readonly #report = (result: WorkResult): void => this.mailbox.tell({ type: 'work-ended', result })
+
+  async #onWorkEnded(result: WorkResult): Promise<void> {
+    const messages = this.work?.messages ?? []
+    this.work = undefined
+    if (result.type === 'rerun' && !this.#stopping)
+      return this.#startTurn({ messages, prompt: result.prompt, started: false })
+    const more = await this.#answer(messages, result)
+    if (this.#stopping) this.#stopping.reply()
+    else if (more) await this.#advance()
+  }
+
+  /** Returns whether anything else is waiting. */
+  async #answer(messages: StoredMessage[], result: WorkResult): Promise<boolean> {
+    const [first] = messages
+    if (!first || result.type !== 'answered') return true
+    const { outcome, events, note, turn, move } = result
+    const answer = { kind: 'answer' as const, to: addresseesOf(messages), outcome, events, note }
+    return (await this.#voice.finish({ chat: first.chat, answer, turn, move }, Boolean(this.keeper.ready))).more
+  }
+
+  async #recall(): Promise<void> {
+    const past = await this.keeper.recall()
+    if (past) await this.around.store.history.savePrologue(this.around.conversation, past)
+  }
+
+  #onAgentEvent(event: AgentEvent): void {
+    const { turn } = this
+    if (turn?.isPrompting) turn.onEvent(event)
+    else this.#betweenTurns.onEvent(event)
+  }
+}

@@ -1,0 +1,126 @@
+import type { MessagePort } from 'node:worker_threads'
+import { Link } from '../actors/link.js'
+import { Parent } from '../actors/parent.js'
+import { toErrorData } from '../base/errors.js'
+import { Redactor } from '../base/redactor.js'
+import { type Deferred, deferred, HOUR } from '../base/time.js'
+import { type ChatOutput, channelOf, outputCoalescing } from '../chat/messages.js'
+import type { Agent } from '../protocols/agent.js'
+import { createAgent } from '../protocols/registry.js'
+import { type AgentSettings, scopeOf } from '../protocols/settings.js'
+import type { ListedSession } from '../store/chat-list.js'
+import { type RemoteStore, remoteStore } from '../store/remote.js'
+import type { SessionSettings, SessionSupervisorSide, SessionThreadSide } from './contract.js'
+import { Conversation } from './conversation.js'
+import { LocalTransport } from './local-transport.js'
+import type { Surroundings } from './surroundings.js'
+
+/** A thread that carries conversations and their connections to agents. */
+export class SessionThread {
+  readonly #settings: SessionSettings
+  readonly #supervisor: Parent<SessionThreadSide, SessionSupervisorSide>
+  readonly #store: RemoteStore
+  readonly #transport: LocalTransport
+  readonly #redactor: Redactor
+  readonly #conversations = new Map<number, Conversation>()
+  readonly #slotWaits = new Map<number, Deferred<void>>()
+  readonly #agents = new Map<string, Promise<Agent>>()
+  readonly #channels = new Map<string, Link<ChatOutput, never>>()
+
+  constructor(settings: SessionSettings) {
+    this.#settings = settings
+    this.#supervisor = new Parent(settings.logLevel, {
+      receive: (message) => this.#receive(message),
+      api: {
+        stopConversation: (id, graceMs) => this.#stop(id, graceMs),
+        recall: async (id) =>
+          this.#conversations.get(id)?.mailbox.ask<void>((reply) => ({ type: 'recall', reply }), HOUR),
+        listSessions: () => this.#listSessions(),
+        inspect: () => Object.fromEntries([...this.#conversations].map(([id, { state }]) => [id, state])),
+      },
+    })
+    this.#store = remoteStore(this.#supervisor.remote.store)
+    this.#transport = new LocalTransport(this.#supervisor, settings.socketFolder)
+    this.#redactor = new Redactor(settings.secrets)
+  }
+
+  #receive(message: SessionThreadSide['message']): void {
+    switch (message.type) {
+      case 'channel-linked':
+        return this.#link(message.channelId, message.port)
+      case 'start':
+        return this.#start(message.conversation, message.name)
+      case 'arrived':
+      case 'wake':
+        return this.#conversations.get(message.conversation)?.mailbox.tell(message)
+      case 'slot-granted':
+        return this.#slotWaits.get(message.conversation)?.resolve()
+      case 'keep-warm':
+        return void this.#agent(this.#settings.defaultAgent).then((agent) => agent.keepWarm(message.warm))
+      case 'agent-exited':
+        return this.#transport.onExit(message.mark, message.how)
+    }
+  }
+
+  #link(channelId: string, port: MessagePort): void {
+    const link = new Link<ChatOutput, never>(port, () => {}, outputCoalescing)
+    port.once('close', () => link.close())
+    this.#channels.set(channelId, link)
+    for (const { mailbox } of this.#conversations.values()) mailbox.tell({ type: 'channel-restarted', channelId })
+  }
+
+  #start(conversation: number, name: string): void {
+    const around: Surroundings = {
+      conversation,
+      settings: this.#settings,
+      store: this.#store,
+      log: this.#supervisor.log({ actor: name }),
+      redactor: this.#redactor,
+      agent: (id) => this.#agent(id),
+      acquireSlot: (onFull) => this.#acquireSlot(conversation, onFull),
+      finish: this.#supervisor.remote.finish,
+      show: (output) => this.#channels.get(channelOf(output.chat))?.tell(output),
+    }
+    const onCrash = (error: unknown): void =>
+      this.#supervisor.tell({ type: 'conversation-crashed', conversation, error: toErrorData(error) })
+    this.#conversations.set(conversation, new Conversation(around, onCrash))
+  }
+
+  async #stop(id: number, graceMs: number): Promise<void> {
+    const conversation = this.#conversations.get(id)
+    // One that has crashed cannot answer, and is disposed of all the same.
+    await conversation?.mailbox.ask<void>((reply) => ({ type: 'stop', graceMs, reply }), graceMs + HOUR).catch(() => {})
+    await conversation?.dispose()
+    this.#conversations.delete(id)
+    this.#slotWaits.delete(id)
+  }
+
+  async #acquireSlot(conversation: number, onFull: () => void): Promise<void> {
+    const granted = deferred()
+    this.#slotWaits.set(conversation, granted)
+    const answer = await this.#supervisor.remote.requestSlot(conversation)
+    if (answer === 'full') onFull()
+    if (answer !== 'granted') await granted.promise
+    this.#slotWaits.delete(conversation)
+  }
+
+  #agent(id: string): Promise<Agent> {
+    const settings = this.#settings.agents[id] as AgentSettings
+    const agent =
+      this.#agents.get(id) ?? createAgent(settings, this.#transport.start, this.#supervisor.log({ agent: id }))
+    this.#agents.set(id, agent)
+    return agent
+  }
+
+  async #listSessions(): Promise<ListedSession[]> {
+    const settings = this.#settings.agents[this.#settings.defaultAgent] as AgentSettings
+    const sessions = await (await this.#agent(settings.id)).list(settings.cwd)
+    return (sessions ?? []).map(({ sessionId, title, updatedAt }) => ({
+      scope: scopeOf(settings, settings.cwd),
+      cwd: settings.cwd,
+      sessionId,
+      title,
+      updatedAt: Date.parse(updatedAt ?? '') || undefined,
+    }))
+  }
+}

@@ -1,0 +1,40 @@
+import { messageOf } from '../base/errors.js'
+import { addresseesOf, type Chat, type Reply, type ReplyBody, type StoredMessage } from '../chat/messages.js'
+import { type Phrases, phrases } from '../chat/phrases/index.js'
+import type { Finish, Finished } from '../store/inbox.js'
+import type { Surroundings } from './surroundings.js'
+
+/** One of our own lines, in whichever language its reader uses. */
+export type Line = (say: Phrases) => string
+
+/** How a conversation speaks: first to the store, then to the channel. */
+export class Voice {
+  readonly #around: Surroundings
+
+  constructor(around: Surroundings) {
+    this.#around = around
+  }
+
+  async finish(finish: Omit<Finish, 'conversation'>, sessionOpen: boolean): Promise<Finished> {
+    const finished = await this.#around.finish({ ...finish, conversation: this.#around.conversation }, sessionOpen)
+    this.pass({ ...finish.answer, chat: finish.chat, seq: finished.seq, at: finished.at })
+    return finished
+  }
+
+  notice(about: StoredMessage, line: Line): void {
+    this.say(about.chat, { kind: 'notice', note: line(phrases[about.language]), to: addresseesOf([about]) })
+  }
+
+  say(chat: Chat, body: ReplyBody): void {
+    const { store, conversation, log } = this.#around
+    store.outbox.add(conversation, chat, body).then(
+      (mark) => this.pass({ ...body, ...mark, chat }),
+      (error) => log.error(`A line for ${chat} could not be stored. ${messageOf(error)}`),
+    )
+  }
+
+  /** Channels know a reply that they have had before. */
+  pass(reply: Reply): void {
+    this.#around.show({ type: 'reply', chat: reply.chat, reply })
+  }
+}

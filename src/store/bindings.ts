@@ -1,0 +1,94 @@
+import type { Chat } from '../chat/messages.js'
+import type { Language } from '../chat/phrases/index.js'
+import type { Database } from './database.js'
+
+export interface Binding {
+  conversation: number
+  language: Language
+}
+
+/** An agent's own session. Its id means something only in its scope: that agent, in that directory. */
+export interface SessionRef {
+  scope: string
+  sessionId: string
+  cwd: string
+}
+
+/** Which conversation each chat feeds, and which agent session stands behind each conversation. */
+export class Bindings {
+  readonly #db: Database
+
+  constructor(db: Database) {
+    this.#db = db
+  }
+
+  find(chat: Chat): Binding | undefined {
+    return this.#db.row('SELECT conversation, language FROM bindings WHERE chat = ?', chat)
+  }
+
+  /** Binds the chat to the conversation of `session`, or else to a fresh one, and returns that. */
+  bind(chat: Chat, session?: SessionRef): number {
+    const conversation = (session && this.conversationOf(session)) ?? this.#newConversation(chat, session)
+    this.#db.run(
+      `INSERT INTO bindings (chat, conversation, created_at, touched_at) VALUES (?1, ?2, ?3, ?3)
+       ON CONFLICT DO UPDATE SET conversation = ?2`,
+      chat,
+      conversation,
+      Date.now(),
+    )
+    return conversation
+  }
+
+  setLanguage(chat: Chat, language: Language): void {
+    this.#db.run('UPDATE bindings SET language = ? WHERE chat = ?', language, chat)
+  }
+
+  chatsIn(conversation: number): Chat[] {
+    return this.#db.column('SELECT chat FROM bindings WHERE conversation = ?', conversation)
+  }
+
+  openerOf(conversation: number): Chat {
+    return this.#db.value('SELECT opened_by FROM conversations WHERE id = ?', conversation) ?? ''
+  }
+
+  conversationOf({ scope, sessionId }: SessionRef): number | undefined {
+    return this.#db.value(
+      'SELECT conversation FROM agent_sessions WHERE scope = ? AND session_id = ?',
+      scope,
+      sessionId,
+    )
+  }
+
+  sessionOf(conversation: number, scope: string): string | undefined {
+    const sql = 'SELECT session_id FROM agent_sessions WHERE conversation = ? AND scope = ?'
+    return this.#db.value(sql, conversation, scope)
+  }
+
+  saveSession(conversation: number, { scope, sessionId, cwd }: SessionRef): void {
+    const sql = 'INSERT OR REPLACE INTO agent_sessions VALUES (?, ?, ?, ?, ?)'
+    this.#db.run(sql, conversation, scope, sessionId, cwd, Date.now())
+  }
+
+  /** The sessions of a scope that we have bound, newest first, with the chat that opened each. */
+  sessionsIn(scope: string): { sessionId: string; cwd: string; usedAt: number; openedBy: Chat }[] {
+    return this.#db.rows(
+      `SELECT session_id AS sessionId, cwd, used_at AS usedAt, opened_by AS openedBy
+       FROM agent_sessions JOIN conversations ON id = conversation WHERE scope = ? ORDER BY used_at DESC`,
+      scope,
+    )
+  }
+
+  standingApprovals(conversation: number): string[] {
+    return this.#db.column('SELECT subject FROM standing_approvals WHERE conversation = ?', conversation)
+  }
+
+  addStandingApproval(conversation: number, subject: string): void {
+    this.#db.run('INSERT OR IGNORE INTO standing_approvals VALUES (?, ?)', conversation, subject)
+  }
+
+  #newConversation(chat: Chat, session: SessionRef | undefined): number {
+    const conversation = this.#db.insert('INSERT INTO conversations (opened_by) VALUES (?)', chat)
+    if (session) this.saveSession(conversation, session)
+    return conversation
+  }
+}

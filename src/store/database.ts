@@ -1,0 +1,152 @@
+import { closeSync, existsSync, mkdirSync, openSync } from 'node:fs'
+import { dirname } from 'node:path'
+import type { DatabaseSync, SQLInputValue, StatementSync } from 'node:sqlite'
+import { GatewayError, messageOf } from '../base/errors.js'
+import { MIGRATIONS } from './migrations.js'
+
+interface Job {
+  work(): unknown
+  synced: boolean
+  resolve(result: never): void
+  reject(error: unknown): void
+}
+
+const SQLITE_BUSY = 5
+
+/** The one connection, on the main thread: a native driver in a thread that is terminated can abort the process. */
+export class Database {
+  readonly #path: string
+  readonly #connection: DatabaseSync
+  readonly #statements = new Map<string, StatementSync>()
+  #jobs: Job[] = []
+  #syncing: boolean | undefined
+
+  /** Holds the file's lock until `close`, or until the process ends in any way. */
+  static async open(path: string): Promise<Database> {
+    const sqlite: typeof import('node:sqlite') =
+      process.getBuiltinModule('node:sqlite') ?? (await import('@photostructure/sqlite'))
+    let connection: DatabaseSync | undefined
+    try {
+      createPrivately(path)
+      connection = new sqlite.DatabaseSync(path)
+      return new Database(path, connection)
+    } catch (error) {
+      connection?.close()
+      throw explain(error, path)
+    }
+  }
+
+  private constructor(path: string, connection: DatabaseSync) {
+    this.#path = path
+    this.#connection = connection
+    connection.exec('PRAGMA locking_mode = EXCLUSIVE')
+    const version = this.value<number>('PRAGMA user_version') ?? 0
+    if (version > MIGRATIONS.length) {
+      throw new GatewayError('STORE_TOO_NEW', `${path} was written by a newer tia-gateway. Upgrade to open it.`)
+    }
+    connection.exec('PRAGMA journal_mode = WAL; PRAGMA journal_size_limit = 16777216; BEGIN IMMEDIATE')
+    for (const migration of MIGRATIONS.slice(version)) connection.exec(migration)
+    if (version < MIGRATIONS.length) connection.exec(`PRAGMA user_version = ${MIGRATIONS.length}`)
+    connection.exec('COMMIT')
+  }
+
+  /**
+   * Runs `work` atomically, in the order asked, and resolves after the commit, which all the work of one turn of the
+   * event loop shares. Any commit outlives `kill -9`; a synced one also outlives a power cut.
+   * Work may be run twice, so it must touch nothing but the database.
+   */
+  transact<Result>(work: () => Result, synced = true): Promise<Result> {
+    return new Promise((resolve, reject) => {
+      if (this.#jobs.push({ work, synced, resolve, reject }) === 1) setImmediate(() => this.#flush())
+    })
+  }
+
+  /** Returns the number of rows changed. */
+  run(sql: string, ...values: SQLInputValue[]): number {
+    return Number(this.#prepared(sql).run(...values).changes)
+  }
+
+  /** Returns the new row's id. */
+  insert(sql: string, ...values: SQLInputValue[]): number {
+    return Number(this.#prepared(sql).run(...values).lastInsertRowid)
+  }
+
+  row<Row>(sql: string, ...values: SQLInputValue[]): Row | undefined {
+    return this.#prepared(sql).get(...values) as Row | undefined
+  }
+
+  rows<Row>(sql: string, ...values: SQLInputValue[]): Row[] {
+    return this.#prepared(sql).all(...values) as Row[]
+  }
+
+  /** The first column of the first row, with NULL as `undefined`. */
+  value<Value>(sql: string, ...values: SQLInputValue[]): Value | undefined {
+    return Object.values(this.row<Record<string, Value>>(sql, ...values) ?? {})[0] ?? undefined
+  }
+
+  column<Value>(sql: string, ...values: SQLInputValue[]): Value[] {
+    return this.rows<Record<string, Value>>(sql, ...values).map((row) => Object.values(row)[0] as Value)
+  }
+
+  close(): void {
+    this.#flush()
+    this.#connection.close()
+  }
+
+  #prepared(sql: string): StatementSync {
+    let statement = this.#statements.get(sql)
+    if (!statement) {
+      statement = this.#connection.prepare(sql)
+      this.#statements.set(sql, statement)
+    }
+    return statement
+  }
+
+  #flush(): void {
+    const jobs = this.#jobs
+    this.#jobs = []
+    if (jobs.length > 0) this.#commit(jobs)
+  }
+
+  #commit(jobs: Job[]): void {
+    try {
+      this.#setSyncing(jobs.some((job) => job.synced))
+      this.run('BEGIN')
+      const results = jobs.map((job) => job.work())
+      this.run('COMMIT')
+      for (const [index, job] of jobs.entries()) job.resolve(results[index] as never)
+    } catch (error) {
+      this.#rollBack()
+      // Each is tried alone, so that one bad job fails no other.
+      if (jobs.length > 1) for (const job of jobs) this.#commit([job])
+      else jobs[0]?.reject(explain(error, this.#path))
+    }
+  }
+
+  #setSyncing(syncing: boolean): void {
+    if (syncing !== this.#syncing) this.#connection.exec(`PRAGMA synchronous = ${syncing ? 'FULL' : 'NORMAL'}`)
+    this.#syncing = syncing
+  }
+
+  #rollBack(): void {
+    try {
+      this.run('ROLLBACK')
+    } catch {
+      // After some errors, such as a full disk, SQLite has rolled back by itself.
+    }
+  }
+}
+
+/** SQLite gives its side files the mode of the database. */
+function createPrivately(path: string): void {
+  mkdirSync(dirname(path), { recursive: true, mode: 0o700 })
+  // Closing any handle of a file drops all of this process's locks on it, so an existing one is left unopened.
+  if (!existsSync(path)) closeSync(openSync(path, 'a', 0o600))
+}
+
+function explain(error: unknown, path: string): Error {
+  if (error instanceof GatewayError) return error
+  const { errcode } = error as { errcode?: number }
+  if (errcode === SQLITE_BUSY) return new GatewayError('STORE_LOCKED', `Another process has ${path} open.`)
+  return new GatewayError('STORE_FAILED', `Cannot use the database ${path}: ${messageOf(error)}. Nothing was deleted.`)
+}

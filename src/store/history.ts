@@ -1,0 +1,107 @@
+import { DAY } from '../base/time.js'
+import type { Chat, Reply, StoredMessage } from '../chat/messages.js'
+import type { Outcome, PastEntry } from '../chat/turn-events.js'
+import type { Database } from './database.js'
+import { type BodyRow, toMessage, toReply } from './rows.js'
+
+export interface ChatHistory {
+  prologue: PastEntry[]
+  messages: StoredMessage[]
+  replies: Reply[]
+}
+
+/** How many turns back, and how long after it, one that failed is still what `/retry` means. */
+const RETRY_REACH = { replies: 100, ms: DAY }
+const PRUNED_AT_ONCE = 500
+
+/** What has been said. */
+export class History {
+  readonly #db: Database
+
+  constructor(db: Database) {
+    this.#db = db
+  }
+
+  /** What the chat has said and been told, together with the rest of the conversation that it is in now. */
+  of(chat: Chat, conversation: number): ChatHistory {
+    const said = 'SELECT seq, body FROM messages WHERE (chat = ?1 OR conversation = ?2) AND visible ORDER BY seq'
+    const told = `SELECT seq, body FROM replies
+                  WHERE chat IN (SELECT ?1 UNION SELECT chat FROM messages WHERE conversation = ?2)
+                  AND visible = 1 AND (chat = ?1 OR conversation = ?2) ORDER BY seq`
+    return {
+      prologue: JSON.parse(this.#db.value('SELECT prologue FROM conversations WHERE id = ?', conversation) ?? '[]'),
+      messages: this.#db.rows<BodyRow>(said, chat, conversation).map(toMessage),
+      replies: this.#db.rows<BodyRow>(told, chat, conversation).map(toReply),
+    }
+  }
+
+  /** Whether all that the conversation holds was said elsewhere, and has not been fetched from the agent yet. */
+  lacksPrologue(conversation: number): boolean {
+    return Boolean(
+      this.#db.value(
+        `SELECT 1 FROM conversations WHERE id = ?1 AND prologue IS NULL
+         AND EXISTS (SELECT 1 FROM agent_sessions WHERE conversation = ?1)
+         AND NOT EXISTS (SELECT 1 FROM messages WHERE conversation = ?1)`,
+        conversation,
+      ),
+    )
+  }
+
+  savePrologue(conversation: number, entries: PastEntry[]): void {
+    this.#db.run('UPDATE conversations SET prologue = ? WHERE id = ?', JSON.stringify(entries), conversation)
+  }
+
+  /** The answer that ended a message, if it has ended. */
+  answerTo(chat: Chat, message: number): Reply | undefined {
+    const row = this.#db.row<BodyRow>(
+      `SELECT seq, body FROM replies WHERE chat = ?1 AND outcome IS NOT NULL
+       AND at >= (SELECT at FROM messages WHERE seq = ?2)
+       AND EXISTS (SELECT 1 FROM json_each(body, '$.to') WHERE value ->> 'seq' = ?2)`,
+      chat,
+      message,
+    )
+    return row && toReply(row)
+  }
+
+  /** The answer of the turn that asked a question, if that was one of the chat's last few. */
+  answerThatAsked(chat: Chat, questionId: string): Reply | undefined {
+    const sql = `SELECT seq, body FROM (SELECT seq, body FROM replies WHERE chat = ? AND visible = 1 ORDER BY seq DESC LIMIT 20)
+                 WHERE EXISTS (SELECT 1 FROM json_each(body, '$.events') WHERE value ->> '$.question.id' = ?)`
+    const row = this.#db.row<BodyRow>(sql, chat, questionId)
+    return row && toReply(row)
+  }
+
+  /** The prompt of the chat's latest turn that was cut or failed and has not been run since, or else of its last. */
+  promptToRetry(chat: Chat, conversation: number): StoredMessage[] {
+    const turns = this.#db
+      .rows<{ conversation: number; prompt: string | null; outcome: Outcome; at: number }>(
+        'SELECT conversation, prompt, outcome, at FROM replies WHERE chat = ? AND visible = 1 ORDER BY seq DESC LIMIT ?',
+        chat,
+        RETRY_REACH.replies,
+      )
+      .filter((turn) => turn.conversation === conversation && turn.prompt)
+    const unfinished = turns.find(
+      ({ prompt, outcome, at }, index) =>
+        (outcome === 'cut' || outcome === 'failed') &&
+        Date.now() - at < RETRY_REACH.ms &&
+        turns.findIndex((later) => later.prompt === prompt) === index,
+    )
+    const sql = 'SELECT seq, body FROM messages WHERE seq IN (SELECT value FROM json_each(?)) ORDER BY seq'
+    return this.#db.rows<BodyRow>(sql, (unfinished ?? turns[0])?.prompt ?? '[]').map(toMessage)
+  }
+
+  /**
+   * Removes some of what is finished and older than `before`, and returns how many rows that was.
+   * The newest row of each table stays, so that no `seq` is ever given twice.
+   */
+  prune(before: number): number {
+    const from = (table: string, unfinished: string): number =>
+      this.#db.run(
+        `DELETE FROM ${table} WHERE at < ? AND seq IN (
+           SELECT seq FROM ${table} WHERE seq < (SELECT max(seq) FROM ${table})
+           AND seq NOT IN (SELECT seq FROM ${unfinished}) ORDER BY seq LIMIT ${PRUNED_AT_ONCE})`,
+        before,
+      )
+    return from('messages', 'inbox') + from('replies', 'outbox')
+  }
+}

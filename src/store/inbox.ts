@@ -1,0 +1,173 @@
+import { GatewayError } from '../base/errors.js'
+import type { Chat, Command, NewMessage, ReplyBody, StoredMessage } from '../chat/messages.js'
+import type { Language } from '../chat/phrases/index.js'
+import type { TurnEvent } from '../chat/turn-events.js'
+import type { Bindings, SessionRef } from './bindings.js'
+import type { Database } from './database.js'
+import type { Outbox, ReplyMark } from './outbox.js'
+import { type BodyRow, toMessage } from './rows.js'
+
+export const MAX_WAITING = 10_000
+
+export interface Arrival {
+  message: NewMessage
+  command: Command | undefined
+  /** Absent when the message does not tell, and the chat keeps its language. */
+  language: Language | undefined
+}
+
+export type Admission =
+  | { duplicate: true; seq: number }
+  | { duplicate: false; conversation: number; message: StoredMessage; started: boolean }
+
+export interface Finish {
+  conversation: number
+  chat: Chat
+  answer: Extract<ReplyBody, { kind: 'answer' }>
+  /** Set when this ends a turn: the messages that made its prompt, where they are known. */
+  turn?: { prompt?: number[] }
+  /** Moves the chat, with its waiting messages, to the conversation of a session or to a fresh one. */
+  move?: { session?: SessionRef }
+}
+
+export interface Finished extends ReplyMark {
+  /** Whether the conversation has more to do. */
+  more: boolean
+  movedTo?: number
+}
+
+/** What a conversation finds when it starts. */
+export interface Leftovers {
+  /** The messages of a turn that was cut, and what it had produced. */
+  started: StoredMessage[]
+  events: TurnEvent[]
+  urgent: StoredMessage[]
+  latestSeq: number
+}
+
+/**
+ * Each conversation's queue. A message is `waiting`, then `started` before the agent sees it, and leaves in the
+ * transaction that writes its answer. An `urgent` one is a command that does not wait for its turn.
+ */
+export class Inbox {
+  readonly #db: Database
+  readonly #bindings: Bindings
+  readonly #outbox: Outbox
+
+  constructor(db: Database, bindings: Bindings, outbox: Outbox) {
+    this.#db = db
+    this.#bindings = bindings
+    this.#outbox = outbox
+  }
+
+  /** A prompt for a conversation that `isReady` is stored as started, so that one synced commit does for both. */
+  add({ message, command, language }: Arrival, isReady: (conversation: number) => boolean): Admission {
+    const { chat, key } = message
+    const known = this.#db.value<number>('SELECT seq FROM messages WHERE chat = ? AND key = ?', chat, key)
+    if (known) return { duplicate: true, seq: known }
+
+    const binding = this.#bindings.find(chat) ?? { conversation: this.#bindings.bind(chat), language: 'en' }
+    const { conversation } = binding
+    if (language && language !== binding.language) this.#bindings.setLanguage(chat, language)
+    const ahead = this.depth(conversation)
+    if (ahead >= MAX_WAITING && !command?.urgent) {
+      throw new GatewayError('QUEUE_FULL', `${MAX_WAITING} messages are waiting already. Send /clear to drop them.`)
+    }
+
+    const spokeBefore = message.preamble && this.#db.value('SELECT 1 FROM messages WHERE chat = ?', chat)
+    const body: Omit<StoredMessage, 'seq'> = {
+      ...message,
+      ...(spokeBefore ? { preamble: undefined } : {}),
+      command,
+      receivedAt: Date.now(),
+      language: language ?? binding.language,
+    }
+    const seq = this.#db.insert(
+      'INSERT INTO messages (chat, conversation, key, at, visible, body) VALUES (?, ?, ?, ?, ?, ?)',
+      chat,
+      conversation,
+      key,
+      body.receivedAt,
+      Number(!message.silent),
+      JSON.stringify(body),
+    )
+    const started = !command && ahead === 0 && isReady(conversation)
+    const state = command?.urgent ? 'urgent' : started ? 'started' : 'waiting'
+    this.#db.run('INSERT INTO inbox VALUES (?, ?, ?)', conversation, seq, state)
+    return { duplicate: false, conversation, message: { ...body, seq }, started }
+  }
+
+  /** The head of the queue, which includes a running turn's messages. */
+  queue(conversation: number, limit: number): StoredMessage[] {
+    return this.#messagesIn(conversation, "state != 'urgent'", limit)
+  }
+
+  /** Also records the session, when it is new, as the agent must be found there again after a crash. */
+  start(conversation: number, seqs: number[], session?: SessionRef): void {
+    for (const seq of seqs) {
+      this.#db.run("UPDATE inbox SET state = 'started' WHERE conversation = ? AND seq = ?", conversation, seq)
+    }
+    if (session) this.#bindings.saveSession(conversation, session)
+  }
+
+  checkpoint(conversation: number, events: TurnEvent[]): void {
+    this.#db.run('INSERT INTO checkpoints VALUES (?, ?)', conversation, JSON.stringify(events))
+  }
+
+  finish({ conversation, chat, answer, turn, move }: Finish): Finished {
+    for (const { seq } of answer.to)
+      this.#db.run('DELETE FROM inbox WHERE conversation = ? AND seq = ?', conversation, seq)
+    if (turn) this.#db.run('DELETE FROM checkpoints WHERE conversation = ?', conversation)
+    const mark = this.#outbox.add(conversation, chat, answer, turn?.prompt)
+    const movedTo = move && this.#move(chat, conversation, this.#bindings.bind(chat, move.session))
+    return { ...mark, movedTo, more: !this.isEmpty(conversation) }
+  }
+
+  leftovers(conversation: number): Leftovers {
+    const checkpoints = 'SELECT events FROM checkpoints WHERE conversation = ? ORDER BY rowid'
+    return {
+      started: this.#messagesIn(conversation, "state = 'started'"),
+      events: this.#db.column<string>(checkpoints, conversation).flatMap((events) => JSON.parse(events)),
+      urgent: this.#messagesIn(conversation, "state = 'urgent'"),
+      latestSeq: this.#db.value('SELECT max(seq) FROM messages') ?? 0,
+    }
+  }
+
+  depth(conversation: number): number {
+    return this.#db.value('SELECT count(*) FROM inbox WHERE conversation = ?', conversation) ?? 0
+  }
+
+  /** How many messages stand before one in the queue. */
+  ahead(conversation: number, seq: number): number {
+    const sql = "SELECT count(*) FROM inbox WHERE conversation = ? AND seq < ? AND state != 'urgent'"
+    return this.#db.value(sql, conversation, seq) ?? 0
+  }
+
+  isEmpty(conversation: number): boolean {
+    return !this.#db.value('SELECT 1 FROM inbox WHERE conversation = ?', conversation)
+  }
+
+  /** Whether the chat's conversation has nothing to do. */
+  isIdle(chat: Chat): boolean {
+    return this.isEmpty(this.#bindings.find(chat)?.conversation ?? 0)
+  }
+
+  /** The conversations that have anything to do, the one that has waited longest first. */
+  busyConversations(): number[] {
+    return this.#db.column('SELECT conversation FROM inbox GROUP BY conversation ORDER BY min(seq)')
+  }
+
+  #messagesIn(conversation: number, condition: string, limit = -1): StoredMessage[] {
+    const sql = `SELECT seq, body FROM inbox JOIN messages USING (seq)
+                 WHERE inbox.conversation = ? AND ${condition} ORDER BY inbox.seq LIMIT ?`
+    return this.#db.rows<BodyRow>(sql, conversation, limit).map(toMessage)
+  }
+
+  #move(chat: Chat, from: number, to: number): number {
+    const waiting = `SELECT seq FROM inbox JOIN messages USING (seq)
+                     WHERE inbox.conversation = ?1 AND state = 'waiting' AND chat = ?2`
+    this.#db.run(`UPDATE messages SET conversation = ?3 WHERE seq IN (${waiting})`, from, chat, to)
+    this.#db.run(`UPDATE inbox SET conversation = ?3 WHERE conversation = ?1 AND seq IN (${waiting})`, from, chat, to)
+    return to
+  }
+}

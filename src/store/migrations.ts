@@ -1,0 +1,89 @@
+/** A database's `user_version` counts how many of these it has had. A released one is never changed: add another. */
+export const MIGRATIONS: readonly string[] = [
+  `
+  CREATE TABLE conversations (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    opened_by TEXT NOT NULL,
+    -- What was said in its agent session before it came to us, as JSON.
+    prologue TEXT
+  ) STRICT;
+
+  -- A scope is an agent in a directory. A session is of no use outside its own.
+  CREATE TABLE agent_sessions (
+    conversation INTEGER NOT NULL,
+    scope TEXT NOT NULL,
+    session_id TEXT NOT NULL,
+    cwd TEXT NOT NULL,
+    used_at INTEGER NOT NULL,
+    PRIMARY KEY (conversation, scope),
+    UNIQUE (scope, session_id)
+  ) STRICT;
+
+  CREATE TABLE standing_approvals (
+    conversation INTEGER NOT NULL,
+    subject TEXT NOT NULL,
+    PRIMARY KEY (conversation, subject)
+  ) STRICT;
+
+  CREATE TABLE bindings (
+    chat TEXT PRIMARY KEY,
+    conversation INTEGER NOT NULL,
+    language TEXT NOT NULL DEFAULT 'en',
+    label TEXT,
+    created_at INTEGER NOT NULL,
+    touched_at INTEGER NOT NULL
+  ) STRICT;
+  CREATE INDEX bindings_by_conversation ON bindings (conversation);
+
+  -- History is messages and replies. What is still to be done with them is in the two small tables, inbox and outbox.
+  CREATE TABLE messages (
+    seq INTEGER PRIMARY KEY,
+    chat TEXT NOT NULL,
+    conversation INTEGER NOT NULL,
+    key TEXT NOT NULL,
+    at INTEGER NOT NULL,
+    visible INTEGER NOT NULL,
+    body TEXT NOT NULL,
+    UNIQUE (chat, key)
+  ) STRICT;
+  CREATE INDEX messages_by_conversation ON messages (conversation);
+
+  CREATE TABLE replies (
+    seq INTEGER PRIMARY KEY,
+    chat TEXT NOT NULL,
+    conversation INTEGER NOT NULL,
+    at INTEGER NOT NULL,
+    visible INTEGER NOT NULL,
+    outcome TEXT,
+    -- For the answer of a turn, the messages that made its prompt, as JSON.
+    prompt TEXT,
+    body TEXT NOT NULL
+  ) STRICT;
+  CREATE INDEX replies_by_chat ON replies (chat, visible);
+
+  CREATE TABLE inbox (
+    conversation INTEGER NOT NULL,
+    seq INTEGER NOT NULL,
+    state TEXT NOT NULL CHECK (state IN ('waiting', 'urgent', 'started')),
+    PRIMARY KEY (conversation, seq)
+  ) STRICT, WITHOUT ROWID;
+
+  -- What the running turn of a conversation has produced, in pieces, as JSON.
+  CREATE TABLE checkpoints (
+    conversation INTEGER NOT NULL,
+    events TEXT NOT NULL
+  ) STRICT;
+  CREATE INDEX checkpoints_by_conversation ON checkpoints (conversation);
+
+  CREATE TABLE outbox (
+    chat TEXT NOT NULL,
+    seq INTEGER NOT NULL,
+    PRIMARY KEY (chat, seq)
+  ) STRICT, WITHOUT ROWID;
+
+  -- Agent processes that may be alive, so that a new start can end what a killed gateway left.
+  CREATE TABLE processes (
+    mark TEXT PRIMARY KEY
+  ) STRICT;
+  `,
+]

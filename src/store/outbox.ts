@@ -1,0 +1,64 @@
+import type { Chat, Reply, ReplyBody } from '../chat/messages.js'
+import type { Database } from './database.js'
+import { type BodyRow, chatsOf, toReply } from './rows.js'
+
+export type ReplyMark = Pick<Reply, 'seq' | 'at'>
+
+/** Replies, from the moment they are written until their channel has delivered them. */
+export class Outbox {
+  readonly #db: Database
+
+  constructor(db: Database) {
+    this.#db = db
+  }
+
+  /** `prompt` is for the answer of a turn: the messages that the agent was given. */
+  add(conversation: number, chat: Chat, body: ReplyBody, prompt?: number[]): ReplyMark {
+    const at = Date.now()
+    const visible = body.kind === 'unprompted' || (body.kind === 'answer' && body.to.some(({ silent }) => !silent))
+    const seq = this.#db.insert(
+      'INSERT INTO replies (chat, conversation, at, visible, outcome, prompt, body) VALUES (?, ?, ?, ?, ?, ?, ?)',
+      chat,
+      conversation,
+      at,
+      Number(visible),
+      body.kind === 'answer' ? body.outcome : null,
+      prompt ? JSON.stringify(prompt) : null,
+      JSON.stringify({ ...body, chat, at }),
+    )
+    this.#db.run('INSERT INTO outbox VALUES (?, ?)', chat, seq)
+    return { seq, at }
+  }
+
+  pending(chat: Chat): Reply[] {
+    const sql = 'SELECT seq, body FROM outbox JOIN replies USING (seq) WHERE outbox.chat = ? ORDER BY seq'
+    return this.#db.rows<BodyRow>(sql, chat).map(toReply)
+  }
+
+  /** For the chats that are in a conversation now. */
+  pendingIn(conversation: number): Reply[] {
+    const sql = `SELECT seq, body FROM bindings JOIN outbox USING (chat) JOIN replies USING (seq)
+                 WHERE bindings.conversation = ? ORDER BY seq`
+    return this.#db.rows<BodyRow>(sql, conversation).map(toReply)
+  }
+
+  chatsWithPending(channelId: string): Chat[] {
+    return this.#db.column('SELECT DISTINCT chat FROM outbox WHERE chat > ? AND chat < ?', ...chatsOf(channelId))
+  }
+
+  markDelivered(chat: Chat, seq: number): void {
+    this.#db.run('DELETE FROM outbox WHERE chat = ? AND seq = ?', chat, seq)
+  }
+
+  markAllDelivered(channelId: string, upTo: number): void {
+    this.#db.run('DELETE FROM outbox WHERE chat > ? AND chat < ? AND seq <= ?', ...chatsOf(channelId), upTo)
+  }
+
+  latestSeq(): number {
+    return this.#db.value('SELECT max(seq) FROM replies') ?? 0
+  }
+
+  depth(): number {
+    return this.#db.value('SELECT count(*) FROM outbox') ?? 0
+  }
+}

@@ -1,0 +1,61 @@
+import { Bindings } from './bindings.js'
+import { ChatList } from './chat-list.js'
+import { Database } from './database.js'
+import { History } from './history.js'
+import { Inbox } from './inbox.js'
+import { Outbox } from './outbox.js'
+import { ProcessMarks } from './process-marks.js'
+
+export interface Tables {
+  bindings: Bindings
+  inbox: Inbox
+  outbox: Outbox
+  history: History
+  chatList: ChatList
+  processes: ProcessMarks
+}
+
+/**
+ * Writes that need not wait for the disk. If a power cut undoes one, a finished turn is reported as cut or a reply is
+ * sent again; nothing is lost and nothing runs twice.
+ */
+const UNSYNCED = new Set(['inbox.checkpoint', 'outbox.add', 'outbox.markDelivered'])
+
+/** A gateway's state. Actors are caches of it, and reach it through `call`. */
+export class Store {
+  /** To be written to only inside `transact`. */
+  readonly tables: Tables
+  readonly #db: Database
+
+  static async open(path: string): Promise<Store> {
+    return new Store(await Database.open(path))
+  }
+
+  private constructor(db: Database) {
+    const bindings = new Bindings(db)
+    const outbox = new Outbox(db)
+    this.#db = db
+    this.tables = {
+      bindings,
+      outbox,
+      inbox: new Inbox(db, bindings, outbox),
+      history: new History(db),
+      chatList: new ChatList(db, bindings),
+      processes: new ProcessMarks(db),
+    }
+  }
+
+  transact<Result>(work: (tables: Tables) => Result, synced = true): Promise<Result> {
+    return this.#db.transact(() => work(this.tables), synced)
+  }
+
+  readonly call = (table: keyof Tables, method: string, args: unknown[]): Promise<unknown> =>
+    this.transact(
+      (tables) => Reflect.apply(Reflect.get(tables[table], method), tables[table], args),
+      !UNSYNCED.has(`${table}.${method}`),
+    )
+
+  close(): void {
+    this.#db.close()
+  }
+}

@@ -1,0 +1,166 @@
+import { join } from 'node:path'
+import { type ErrorData, fromErrorData } from '../base/errors.js'
+import type { Log } from '../base/log.js'
+import { type Deferred, deferred, MINUTE, SECOND } from '../base/time.js'
+import type { ChannelStatus, ChannelSupervisorSide } from '../channels/contract.js'
+import type { ChannelConfig } from '../config/config.js'
+import { gatewayFolder } from '../os/home.js'
+import { afterCrash, FORCED, STOPPED } from './restart-policy.js'
+import type { Services } from './services.js'
+import { type ChannelThread, spawnThread } from './spawn-thread.js'
+import { type ActorState, type ActorStatus, INSPECT_DEADLINE_MS } from './status.js'
+
+const STOP_DEADLINE_MS = 5 * SECOND
+/** A channel that has crashed too often is left alone for this long. */
+const REST_MS = 10 * MINUTE
+/** Failures that a restart cannot fix. */
+const NEEDS_A_PERSON = ['NEEDS_LOGIN', 'NEEDS_OPERATOR', 'STATE_FILE_UNREADABLE']
+
+/** Keeps one channel running in a thread of its own. */
+export class ChannelChild {
+  readonly name: string
+  readonly config: ChannelConfig
+  /** What the channel last said of itself. */
+  reported: ChannelStatus | undefined
+  readonly #services: Services
+  readonly #api: ChannelSupervisorSide['api']
+  readonly #log: Log
+  #thread: ChannelThread | undefined
+  #state: ActorState = 'stopped'
+  #failure: string | undefined
+  #starting: Deferred<void> = deferred()
+  #restarts = 0
+  #crashes: number[] = []
+  #timer: NodeJS.Timeout | undefined
+
+  constructor(services: Services, config: ChannelConfig, api: ChannelSupervisorSide['api']) {
+    this.name = `channel/${config.id}`
+    this.config = config
+    this.#services = services
+    this.#api = api
+    this.#log = services.logs.of(this.name)
+  }
+
+  /** Settles with this attempt. After a failure, restarts follow all the same. */
+  start(): Promise<void> {
+    if (this.#thread) return this.#starting.promise
+    clearTimeout(this.#timer)
+    const { config, store, switchboard } = this.#services
+    const { id, type } = this.config
+    const data = {
+      id,
+      type,
+      settings: this.config,
+      logLevel: config.gateway.logLevel,
+      folder: join(gatewayFolder(config.gateway.name), 'channels', id),
+      mediaRoot: config.gateway.mediaTempDir,
+      previousPort: this.reported?.port,
+      repliesBefore: store.tables.outbox.latestSeq(),
+    }
+    const thread: ChannelThread = spawnThread(
+      this.#services,
+      this.name,
+      { kind: 'channel', data },
+      { api: this.#api, receive: this.#receive },
+    )
+    switchboard.addChannel(id, thread)
+    void thread.ended.then((cause) => this.#onEnded(cause))
+    this.#thread = thread
+    this.#state = 'starting'
+    this.#starting = deferred()
+    return this.#starting.promise
+  }
+
+  async stop(): Promise<void> {
+    clearTimeout(this.#timer)
+    const thread = this.#thread
+    const wasRunning = this.#state === 'running'
+    this.#state = thread ? 'stopping' : 'stopped'
+    if (wasRunning)
+      await thread?.peer
+        .within(STOP_DEADLINE_MS)
+        .stop()
+        .catch(() => {})
+    await thread?.end(STOPPED)
+  }
+
+  async restart(force: boolean): Promise<void> {
+    this.#crashes = []
+    if (force && this.#thread) {
+      await this.#thread.end(FORCED)
+    } else {
+      await this.stop()
+      this.#restarts++
+    }
+    await this.start()
+  }
+
+  async status(): Promise<ActorStatus> {
+    const thread = this.#thread
+    const waiting = await thread?.peer
+      .within(INSPECT_DEADLINE_MS)
+      .inspect()
+      .catch(() => 0)
+    const running = this.#state === 'running'
+    return {
+      name: this.name,
+      parent: 'supervisor',
+      state: this.#state,
+      threadId: thread?.id ?? null,
+      restarts: this.#restarts,
+      mailbox: (waiting ?? 0) + (thread?.peer.backlog ?? 0),
+      activity: running ? this.reported?.connection : undefined,
+      detail: running ? this.reported?.detail : this.#failure,
+      url: this.reported?.url,
+      ...thread?.vitals,
+    }
+  }
+
+  readonly #receive = (message: ChannelSupervisorSide['message']): void => {
+    switch (message.type) {
+      case 'started':
+        if (this.#state === 'starting') this.#state = 'running'
+        this.#failure = undefined
+        return this.#starting.resolve()
+      case 'status':
+        return this.#onStatus(message.status)
+      case 'secret':
+        return this.#services.secrets.add(message.secret)
+    }
+  }
+
+  #onStatus(status: ChannelStatus): void {
+    const { connection, detail, url } = status
+    const changed = connection !== this.reported?.connection || detail !== this.reported.detail
+    this.reported = { ...status, detail: detail && this.#services.secrets.redactor.redact(detail) }
+    if (!changed) return
+    if (connection === 'online') this.#log.info(url ? `Listening on ${url}` : 'Connected')
+    else this.#log.warn(detail ?? 'Not connected')
+  }
+
+  #onEnded(cause: ErrorData): void {
+    this.#thread = undefined
+    this.#starting.promise.catch(() => {})
+    this.#starting.reject(fromErrorData(cause))
+    if (this.#state === 'stopping') {
+      this.#state = 'stopped'
+      return
+    }
+
+    this.#failure = this.#services.secrets.redactor.redact(cause.message)
+    if (NEEDS_A_PERSON.includes(cause.code ?? '')) {
+      this.#state = 'failed'
+      return this.#log.error(cause.message, { code: cause.code })
+    }
+    const { crashes, delayMs } = cause === FORCED ? { crashes: this.#crashes, delayMs: 0 } : afterCrash(this.#crashes)
+    this.#crashes = crashes
+    this.#restarts++
+    this.#state = delayMs === undefined ? 'failed' : 'restarting'
+    this.#timer = setTimeout(() => this.start().catch(() => {}), delayMs ?? REST_MS)
+    // At the first start, this one ends the gateway, which says why.
+    if (cause.code === 'LISTEN_FAILED' && !this.reported) return
+    const next =
+      delayMs === undefined ? `It keeps crashing, so the next try is in ${REST_MS / MINUTE} min.` : 'Restarting it.'
+    this.#log.error(`The channel crashed. ${cause.message} ${next}`, { code: cause.code, stack: cause.stack })
+  }
+}

@@ -1,0 +1,167 @@
+import { messageOf } from '../base/errors.js'
+import { MINUTE } from '../base/time.js'
+import type { NewMessage, Receipt } from '../chat/messages.js'
+import { languageOf } from '../chat/phrases/index.js'
+import { parseCommand } from '../sessions/commands/table.js'
+import { answersOfDefeat } from '../sessions/recovery.js'
+import type { Finish, Finished } from '../store/inbox.js'
+import { ConversationChild, type ConversationParent } from './conversation-child.js'
+import type { Services } from './services.js'
+import { SessionThreads } from './session-threads.js'
+import { Slots } from './slots.js'
+
+/** An actor without an agent session is only a cache, and is let go after this long. */
+const SESSIONLESS_IDLE_MS = 10 * MINUTE
+
+/** Leads each message to its conversation, and has an actor running for those that have work or an open session. */
+export class Conversations implements ConversationParent {
+  readonly services: Services
+  readonly threads: SessionThreads
+  readonly #children = new Map<number, ConversationChild>()
+  /** The names of those that are not on their way out. */
+  readonly #byName = new Map<string, ConversationChild>()
+  readonly #slots: Slots
+  readonly #sweeper: NodeJS.Timeout
+  #open = false
+
+  constructor(services: Services) {
+    const { maxConcurrentSessions, idleTimeoutMs } = services.config.gateway
+    this.services = services
+    this.threads = new SessionThreads(services, {
+      finish: (finish, sessionOpen) => this.#finish(finish, sessionOpen),
+      requestSlot: (id) => {
+        this.threads.rebalance()
+        return this.#slots.request(id)
+      },
+      onConversationCrashed: (id, error) => this.#children.get(id)?.onCrashed(error),
+      onCarrierLost: (carrier, cause) => {
+        for (const id of carrier.conversations) this.#children.get(id)?.onThreadLost(carrier, cause)
+      },
+    })
+    this.#slots = new Slots(maxConcurrentSessions, {
+      idleSince: (id) => this.#idleSince(id),
+      evict: (id) => this.#dismiss(id),
+      grant: (id) => this.#children.get(id)?.tell({ type: 'slot-granted', conversation: id }),
+    })
+    this.#sweeper = setInterval(() => this.#closeIdle(), Math.min(MINUTE, Math.max(50, idleTimeoutMs / 4)))
+  }
+
+  get all(): ConversationChild[] {
+    return [...this.#byName.values()]
+  }
+
+  /** Until this is called, messages are only stored. */
+  open(): void {
+    this.#open = true
+    this.threads.rebalance(0)
+    for (const id of this.services.store.tables.inbox.busyConversations()) this.#ensure(id)
+  }
+
+  async submit(message: NewMessage): Promise<Receipt> {
+    const { config, store } = this.services
+    const command = parseCommand(message.text)
+    const language = config.gateway.language === 'auto' ? languageOf(message.text) : config.gateway.language
+    const isReady = (id: number): boolean => this.#children.get(id)?.sessionOpen ?? false
+    const admission = await store.transact(({ inbox }) => inbox.add({ message, command, language }, isReady))
+    if (admission.duplicate) return admission
+
+    const { conversation, started } = admission
+    const child = this.#children.get(conversation)
+    if (child) child.tell({ type: 'arrived', conversation, message: admission.message, started })
+    else this.#ensure(conversation)
+    return { seq: admission.message.seq, duplicate: false }
+  }
+
+  async recall(id: number): Promise<void> {
+    const child = this.#ensure(id)
+    if (child?.state === 'running') await child.carrier?.thread.peer.remote.recall(id)
+  }
+
+  async stop(graceMs: number): Promise<void> {
+    this.#open = false
+    clearInterval(this.#sweeper)
+    this.threads.freeze()
+    await Promise.all([...this.#children.values()].map((child) => child.stop(graceMs)))
+    await this.threads.stop()
+  }
+
+  onReleased({ id }: ConversationChild): void {
+    this.#slots.release(id)
+    this.threads.rebalance()
+  }
+
+  onRetired(child: ConversationChild, gaveUp: boolean): void {
+    this.#children.delete(child.id)
+    this.#unname(child)
+    if (gaveUp) this.#giveUp(child)
+    else this.#wake(child.id)
+  }
+
+  #ensure(id: number): ConversationChild | undefined {
+    if (!this.#open || this.#children.has(id)) return this.#children.get(id)
+    const name = `session/${this.services.store.tables.bindings.openerOf(id)}`
+    const child = new ConversationChild(this, id, this.#byName.has(name) ? `${name}#${id}` : name)
+    this.#children.set(id, child)
+    this.#byName.set(child.name, child)
+    return child
+  }
+
+  #wake(id: number): void {
+    if (this.#open && !this.services.store.tables.inbox.isEmpty(id))
+      this.#ensure(id)?.tell({ type: 'wake', conversation: id })
+  }
+
+  #dismiss(id: number): void {
+    const child = this.#children.get(id)
+    if (child) this.#unname(child)
+    void child?.stop()
+  }
+
+  #unname(child: ConversationChild): void {
+    if (this.#byName.get(child.name) === child) this.#byName.delete(child.name)
+  }
+
+  async #finish(finish: Finish, sessionOpen: boolean): Promise<Finished> {
+    const { store } = this.services
+    const { conversation } = finish
+    const finished = await store.transact(({ inbox }) => inbox.finish(finish), Boolean(finish.move))
+    const child = this.#children.get(conversation)
+    if (child?.state === 'running') Object.assign(child, { sessionOpen, lastUsedAt: Date.now() })
+    if (finished.movedTo !== undefined) {
+      if (!finished.more && store.tables.bindings.chatsIn(conversation).length === 0) this.#dismiss(conversation)
+      this.#wake(finished.movedTo)
+    }
+    this.#slots.makeRoom()
+    return finished
+  }
+
+  #idleSince(id: number): number | undefined {
+    const child = this.#children.get(id)
+    return child && this.services.store.tables.inbox.isEmpty(id) ? child.lastUsedAt : undefined
+  }
+
+  #closeIdle(): void {
+    const { idleTimeoutMs } = this.services.config.gateway
+    for (const { id, lastUsedAt } of this.#children.values()) {
+      const limit = this.#slots.holds(id) ? idleTimeoutMs : Math.min(idleTimeoutMs, SESSIONLESS_IDLE_MS)
+      if (Date.now() - lastUsedAt > limit && this.#idleSince(id) !== undefined) this.#dismiss(id)
+    }
+  }
+
+  /** Its messages would only crash it again, so each is answered with that news. */
+  #giveUp({ id, name }: ConversationChild): void {
+    const { store, switchboard, logs } = this.services
+    logs.of(name).error('The conversation keeps crashing. Its waiting messages are not run.')
+    store
+      .transact(({ inbox }) =>
+        answersOfDefeat(inbox.leftovers(id), inbox.queue(id, -1)).map((finish) => {
+          const { seq, at } = inbox.finish({ ...finish, conversation: id })
+          return { ...finish.answer, chat: finish.chat, seq, at }
+        }),
+      )
+      .then((replies) => {
+        for (const reply of replies) switchboard.show({ type: 'reply', chat: reply.chat, reply })
+      })
+      .catch((error) => logs.of(name).error(messageOf(error)))
+  }
+}

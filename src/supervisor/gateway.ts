@@ -1,0 +1,216 @@
+import { rm } from 'node:fs/promises'
+import { join } from 'node:path'
+import { startHeartbeat, type Vitals } from '../actors/vitals.js'
+import { codeOf, GatewayError, messageOf } from '../base/errors.js'
+import type { Log } from '../base/log.js'
+import { HOUR, SECOND } from '../base/time.js'
+import { VERSION } from '../base/version.js'
+import { phrases } from '../chat/phrases/index.js'
+import type { ChannelConfig, Config } from '../config/config.js'
+import { runningRecord } from '../control/client.js'
+import { serveControl } from '../control/server.js'
+import { gatewayFolder } from '../os/home.js'
+import { createSocketFolder, newSocketPath } from '../os/sockets.js'
+import type { AgentSettings } from '../protocols/settings.js'
+import { Store } from '../store/store.js'
+import { endLeftoverAgents } from './agent-children.js'
+import { ChannelChild } from './channel-child.js'
+import { Conversations } from './conversations.js'
+import { clean } from './housekeeping.js'
+import { type LogSink, Logs } from './logs.js'
+import { FORCED } from './restart-policy.js'
+import { Secrets } from './secrets.js'
+import type { Services } from './services.js'
+import type { GatewayStatus } from './status.js'
+import { Switchboard } from './switchboard.js'
+import { actorTree } from './tree.js'
+
+/** How to reach a channel that listens. */
+export interface ChannelLink {
+  channelId: string
+  url: string
+  token?: string
+  /** The web chat, with the token in it. */
+  webLink?: string
+}
+
+/** What commands can ask of a running gateway. */
+export type ControlApi = Pick<Gateway, 'status' | 'restart' | 'links'>
+
+/** The root of the tree. It runs on the main thread, which is never terminated. */
+export class Gateway {
+  readonly log: Log
+  readonly #services: Services
+  readonly #conversations: Conversations
+  readonly #channels: ChannelChild[]
+  readonly #startedAt = new Date()
+  readonly #timers: NodeJS.Timeout[] = []
+  #vitals: Vitals = { heapMb: 0, loopDelayMs: 0 }
+  #stopControl: (() => Promise<void>) | undefined
+  #stopping: Promise<void> | undefined
+
+  /** Resolves once every channel has started. If one cannot listen, nothing is left running. */
+  static async start(config: Config, sink: LogSink): Promise<Gateway> {
+    const folder = gatewayFolder(config.gateway.name)
+    const store = await openStore(config.gateway.name, join(folder, 'gateway.db'))
+    const secrets = new Secrets(config)
+    const logs = new Logs(config.gateway.logLevel, secrets.redactor, sink)
+    const socketFolder = createSocketFolder(join(folder, 'run'))
+    const gateway = new Gateway({ config, store, secrets, logs, socketFolder, switchboard: new Switchboard() })
+    try {
+      await gateway.#start()
+      return gateway
+    } catch (error) {
+      await gateway.stop()
+      throw error
+    }
+  }
+
+  private constructor(services: Services) {
+    this.log = services.logs.of('supervisor')
+    this.#services = services
+    this.#conversations = new Conversations(services)
+    this.#channels = services.config.channels.map((channel) => this.#channelChild(channel))
+  }
+
+  async status(): Promise<GatewayStatus> {
+    const { config, store } = this.#services
+    const { id, label, cwd } = config.agents[config.defaultAgent] as AgentSettings
+    return {
+      name: config.gateway.name,
+      version: VERSION,
+      pid: process.pid,
+      startedAt: this.#startedAt.toISOString(),
+      agent: { id, label, cwd },
+      outbox: store.tables.outbox.depth(),
+      agentProcesses: this.#conversations.threads.agentProcesses,
+      actors: await actorTree(this.#channels, this.#conversations, this.#vitals),
+    }
+  }
+
+  /** With `force`, the actor's thread is ended without notice, as by a crash. */
+  async restart(name: string, force = false): Promise<void> {
+    if (this.#stopping) throw new GatewayError('GATEWAY_STOPPING', 'The gateway is stopping.')
+    const child = [...this.#channels, ...this.#conversations.all].find((actor) => actor.name === name)
+    if (child) return child.restart(force)
+    const carrier = this.#conversations.threads.carriers.find((thread) => thread.name === name)
+    if (carrier && force) return carrier.thread.end(FORCED)
+    const why = carrier
+      ? `${name} can only be restarted with --force.`
+      : `There is no actor named "${name}" to restart.`
+    throw new GatewayError('ACTOR_UNKNOWN', `${why} "tia-gateway status" lists the channels and sessions.`)
+  }
+
+  links(): ChannelLink[] {
+    return this.#channels.flatMap(({ config, reported }) =>
+      reported?.url ? { channelId: config.id, url: reported.url, ...reported.access } : [],
+    )
+  }
+
+  /** Gives running turns `shutdownGraceMs` to finish. What is waiting stays stored for the next start. */
+  stop(): Promise<void> {
+    this.#stopping ??= this.#stop()
+    return this.#stopping
+  }
+
+  async #start(): Promise<void> {
+    const { config, socketFolder } = this.#services
+    const api: ControlApi = {
+      status: () => this.status(),
+      restart: (name, force) => this.restart(name, force),
+      links: () => this.links(),
+    }
+    const record = {
+      name: config.gateway.name,
+      pid: process.pid,
+      socket: newSocketPath(socketFolder),
+      ...config.origin,
+    }
+    const channels = Promise.all(this.#channels.map((channel) => this.#startChannel(channel)))
+    channels.catch(() => {})
+    this.#stopControl = await serveControl(record, api)
+    await endLeftoverAgents(this.#services)
+    await channels
+    this.#conversations.open()
+
+    const every = (ms: number, chore: () => Promise<unknown>): NodeJS.Timeout =>
+      setInterval(() => chore().catch((error) => this.#stopping || this.log.warn(messageOf(error))), ms)
+    this.#timers.push(
+      startHeartbeat((vitals) => {
+        this.#vitals = vitals
+      }),
+      every(config.gateway.metricsIntervalMs, () => this.#logMetrics()),
+      every(Math.min(HOUR / 6, Math.max(SECOND, config.gateway.fileTtlMs / 2)), () => clean(this.#services)),
+    )
+    this.#warnAboutAgent()
+    this.log.info(`Started tia-gateway with ${this.#channels.length} channel(s)`)
+  }
+
+  /** A port that cannot be had stops the start. Any other failure is that channel's alone. */
+  async #startChannel(channel: ChannelChild): Promise<void> {
+    try {
+      await channel.start()
+    } catch (error) {
+      if (codeOf(error) === 'LISTEN_FAILED') throw error
+    }
+  }
+
+  #channelChild(channel: ChannelConfig): ChannelChild {
+    const { store } = this.#services
+    return new ChannelChild(this.#services, channel, {
+      store: store.call,
+      submit: (message) => this.#conversations.submit(message),
+      recall: (conversation) => this.#conversations.recall(conversation),
+      adoptSessions: async () => {
+        if (this.#stopping) return
+        const sessions = await this.#conversations.threads.next().thread.peer.remote.listSessions()
+        await store.transact(({ chatList }) => chatList.adopt(channel.id, sessions))
+      },
+    })
+  }
+
+  #warnAboutAgent(): void {
+    const { agents, defaultAgent, policy } = this.#services.config
+    const { asks, label, nodeAdvice } = agents[defaultAgent] as AgentSettings
+    if (nodeAdvice) this.log.warn(nodeAdvice)
+    if (asks) this.log.warn(`${label}: ${phrases.en.status.asks[asks]}`)
+    if (policy.default === 'allow') this.log.warn(phrases.en.status.autoApprove)
+  }
+
+  async #logMetrics(): Promise<void> {
+    const { actors, outbox, agentProcesses } = await this.status()
+    const figures = actors.map(({ name, mailbox, restarts, heapMb, loopDelayMs }) => ({
+      name,
+      mailbox,
+      restarts,
+      heapMb,
+      loopDelayMs,
+    }))
+    this.log.info('metrics', { actors: figures, outbox, agentProcesses })
+  }
+
+  async #stop(): Promise<void> {
+    const { config, store, socketFolder } = this.#services
+    for (const timer of this.#timers) clearInterval(timer)
+    await this.#conversations.stop(config.gateway.shutdownGraceMs)
+    await Promise.all(this.#channels.map((channel) => channel.stop()))
+    await this.#stopControl?.()
+    await rm(socketFolder, { recursive: true, force: true })
+    store.close()
+  }
+}
+
+/** The database's lock is the gateway's, too. */
+async function openStore(name: string, path: string): Promise<Store> {
+  try {
+    return await Store.open(path)
+  } catch (error) {
+    if (codeOf(error) !== 'STORE_LOCKED') throw error
+    const record = await runningRecord(name)
+    const where = record ? ` as process ${record.pid}, started in ${record.directory}` : ''
+    throw new GatewayError(
+      'ALREADY_RUNNING',
+      `The gateway "${name}" is already running${where}. See "tia-gateway status".`,
+    )
+  }
+}

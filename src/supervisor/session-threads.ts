@@ -1,0 +1,170 @@
+import { availableParallelism } from 'node:os'
+import type { ErrorData } from '../base/errors.js'
+import type { SessionSettings, SessionSupervisorSide } from '../sessions/contract.js'
+import { AgentChildren } from './agent-children.js'
+import { afterCrash, FORCED, STOPPED } from './restart-policy.js'
+import type { Services } from './services.js'
+import { type SessionThread, spawnThread } from './spawn-thread.js'
+
+/** Each thread has its own agent processes, so unless a number is configured, one is filled before another is opened. */
+const CONVERSATIONS_BEFORE_NEXT_THREAD = 50
+/** Long enough for a conversation to take the warm process, before the next is started or that one let go. */
+const REBALANCE_DELAY_MS = 250
+
+/** A session thread, with what it carries. */
+export interface Carrier {
+  readonly name: string
+  readonly thread: SessionThread
+  readonly agents: AgentChildren
+  readonly conversations: Set<number>
+  /** It takes no conversation but its first. */
+  readonly exclusive: boolean
+  /** Resolves once the thread and all its agent processes are gone. */
+  readonly gone: Promise<ErrorData>
+}
+
+export interface CarrierListener extends Pick<SessionSupervisorSide['api'], 'finish' | 'requestSlot'> {
+  onConversationCrashed(conversation: number, error: ErrorData): void
+  /** The thread has ended, and its agent processes are being ended. */
+  onCarrierLost(carrier: Carrier, cause: ErrorData): void
+}
+
+/** Decides which thread a conversation runs on, and keeps the one that the next will get ready for it. */
+export class SessionThreads {
+  readonly #services: Services
+  readonly #listener: CarrierListener
+  readonly #maxShared: number
+  readonly #fillTo: number
+  readonly #open = new Set<Carrier>()
+  /** Those too that have ended, while their agents have not. */
+  readonly #all = new Set<Carrier>()
+  #spawned = 0
+  #crashes: number[] = []
+  #timer: NodeJS.Timeout | undefined
+  #stopped = false
+
+  constructor(services: Services, listener: CarrierListener) {
+    const configured = services.config.gateway.sessionThreads
+    this.#services = services
+    this.#listener = listener
+    this.#maxShared =
+      configured === 'each' ? Number.POSITIVE_INFINITY : (configured ?? Math.min(4, availableParallelism() - 1))
+    this.#fillTo = configured ? 1 : CONVERSATIONS_BEFORE_NEXT_THREAD
+  }
+
+  get carriers(): Carrier[] {
+    return [...this.#open]
+  }
+
+  get agentProcesses(): number {
+    return [...this.#all].reduce((sum, { agents }) => sum + agents.count, 0)
+  }
+
+  /** Where the next conversation will go. */
+  next(): Carrier {
+    const shared = this.carriers.filter(({ exclusive }) => !exclusive)
+    const withRoom = shared.find(({ conversations }) => conversations.size < this.#fillTo)
+    const [leastLoaded] = shared.toSorted((a, b) => a.conversations.size - b.conversations.size)
+    return withRoom ?? (leastLoaded && shared.length >= this.#maxShared ? leastLoaded : this.#spawn(false))
+  }
+
+  place(conversation: number, alone: boolean): Carrier {
+    const carrier = alone ? this.#spawn(true) : this.next()
+    carrier.conversations.add(conversation)
+    return carrier
+  }
+
+  /** Soon, warms the thread that is next and ends those that are no longer needed. */
+  rebalance(delayMs = REBALANCE_DELAY_MS): void {
+    if (this.#stopped) return
+    this.#timer ??= setTimeout(() => {
+      this.#timer = undefined
+      const next = this.next()
+      for (const carrier of this.carriers) {
+        if (carrier === next || carrier.conversations.size > 0)
+          carrier.thread.peer.tell({ type: 'keep-warm', warm: carrier === next })
+        else void this.#end(carrier)
+      }
+    }, delayMs)
+  }
+
+  /** Starts nothing more. */
+  freeze(): void {
+    this.#stopped = true
+    clearTimeout(this.#timer)
+  }
+
+  async stop(): Promise<void> {
+    this.freeze()
+    await Promise.all([...this.#all].map((carrier) => this.#end(carrier)))
+  }
+
+  async #end(carrier: Carrier): Promise<void> {
+    this.#open.delete(carrier)
+    await carrier.thread.end(STOPPED)
+    await carrier.gone
+  }
+
+  #spawn(exclusive: boolean): Carrier {
+    const services = this.#services
+    const listener = this.#listener
+    const name = `thread/${++this.#spawned}`
+    const agents = new AgentChildren(services, (mark, how) => thread.peer.tell({ type: 'agent-exited', mark, how }))
+    const thread: SessionThread = spawnThread(
+      services,
+      name,
+      { kind: 'sessions', data: settingsFor(services) },
+      {
+        api: {
+          store: services.store.call,
+          finish: listener.finish,
+          requestSlot: listener.requestSlot,
+          spawnAgent: (request) => agents.spawn(request),
+        },
+        receive: (message) =>
+          message.type === 'end-agent'
+            ? agents.end(message.mark)
+            : listener.onConversationCrashed(message.conversation, message.error),
+      },
+    )
+    const gone = thread.ended.then(async (cause) => {
+      this.#open.delete(carrier)
+      if (cause !== STOPPED) this.#onCrash(carrier, cause)
+      await agents.endAll()
+      this.#all.delete(carrier)
+      return cause
+    })
+    const carrier: Carrier = { name, thread, agents, exclusive, gone, conversations: new Set() }
+    this.#open.add(carrier)
+    this.#all.add(carrier)
+    services.switchboard.addSessions(thread)
+    return carrier
+  }
+
+  #onCrash(carrier: Carrier, cause: ErrorData): void {
+    this.#services.logs
+      .of(carrier.name)
+      .error(`A thread of conversations crashed. ${cause.message}`, { code: cause.code, stack: cause.stack })
+    this.#listener.onCarrierLost(carrier, cause)
+    const { crashes, delayMs } = cause === FORCED ? { crashes: this.#crashes, delayMs: 0 } : afterCrash(this.#crashes)
+    this.#crashes = crashes
+    if (delayMs !== undefined) this.rebalance(delayMs)
+  }
+}
+
+function settingsFor({ config, secrets, socketFolder }: Services): SessionSettings {
+  const { agents, defaultAgent, policy, closedPaths } = config
+  const { logLevel, turnTimeoutMs, cancelGraceMs, mediaTempDir: mediaRoot } = config.gateway
+  return {
+    agents,
+    defaultAgent,
+    policy,
+    closedPaths,
+    logLevel,
+    turnTimeoutMs,
+    cancelGraceMs,
+    mediaRoot,
+    socketFolder,
+    secrets: secrets.masked,
+  }
+}
