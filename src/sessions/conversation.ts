@@ -125,8 +125,10 @@ export class Conversation implements ConversationView {
   }
 
   async #onArrived(message: StoredMessage, started: boolean): Promise<void> {
-    if (message.seq <= this.#found.atStart) return
-    if (message.command?.urgent) return void (await this.#answer([message], await runCommand(this, message)))
+    if (message.command?.urgent) {
+      if (message.seq > this.#found.atStart) await this.#answer([message], await runCommand(this, message))
+      return
+    }
     if (message.seq <= this.#found.inQueue) return
     if (this.#stopping && !this.work) return
     if (!this.work)

@@ -137,9 +137,10 @@ export class Inbox {
     return this.#db.value('SELECT count(*) FROM inbox WHERE conversation = ?', conversation) ?? 0
   }
 
-  /** How many messages stand before one in the queue. */
+  /** How many messages stand before one in the queue; none if it has left. */
   ahead(conversation: number, seq: number): number {
-    const sql = "SELECT count(*) FROM inbox WHERE conversation = ? AND seq < ? AND state != 'urgent'"
+    const sql = `SELECT count(*) FROM inbox WHERE conversation = ?1 AND seq < ?2 AND state != 'urgent'
+                 AND EXISTS (SELECT 1 FROM inbox WHERE conversation = ?1 AND seq = ?2)`
     return this.#db.value(sql, conversation, seq) ?? 0
   }
 

@@ -15,9 +15,9 @@ t.test(
     const gateway = await Gateway.start(t)
     let chat = await gateway.socket('kill')
     const [session] = (await chat.ask('whoami')).split(' ')
+    await (await gateway.http.send('kill', 'hold never')).chunk('text-delta')
     const cut = chat.send(steps('so far', 1500, ' marker', { gate: 'kill' }))
     const queued = await chat.stored('whoami')
-    await gateway.http.send('kill', 'hold never')
     await chat.delta('marker')
     await gateway.crashAndRestart()
 
