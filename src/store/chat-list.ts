@@ -96,7 +96,9 @@ export class ChatList {
       const chat = known ?? newChat(channelId)
       if (!known) this.#bindings.bind(chat, session)
       this.#db.run(
-        'UPDATE bindings SET label = coalesce(?, label), touched_at = coalesce(?, touched_at) WHERE chat = ?',
+        `UPDATE bindings SET label = coalesce(?, label),
+           touched_at = coalesce(?, (SELECT max(used_at) FROM agent_sessions WHERE conversation = bindings.conversation))
+         WHERE chat = ?`,
         session.title ?? null,
         session.updatedAt ?? null,
         chat,

@@ -25,13 +25,14 @@ export class Database {
   static async open(path: string): Promise<Database> {
     const sqlite: typeof import('node:sqlite') =
       process.getBuiltinModule('node:sqlite') ?? (await import('@photostructure/sqlite'))
-    let connection: DatabaseSync | undefined
+    let database: Database | undefined
     try {
       createPrivately(path)
-      connection = new sqlite.DatabaseSync(path)
-      return new Database(path, connection)
+      database = new Database(path, new sqlite.DatabaseSync(path))
+      database.#migrate()
+      return database
     } catch (error) {
-      connection?.close()
+      database?.close()
       throw explain(error, path)
     }
   }
@@ -39,15 +40,6 @@ export class Database {
   private constructor(path: string, connection: DatabaseSync) {
     this.#path = path
     this.#connection = connection
-    connection.exec('PRAGMA locking_mode = EXCLUSIVE')
-    const version = this.value<number>('PRAGMA user_version') ?? 0
-    if (version > MIGRATIONS.length) {
-      throw new GatewayError('STORE_TOO_NEW', `${path} was written by a newer tia-gateway. Upgrade to open it.`)
-    }
-    connection.exec('PRAGMA journal_mode = WAL; PRAGMA journal_size_limit = 16777216; BEGIN IMMEDIATE')
-    for (const migration of MIGRATIONS.slice(version)) connection.exec(migration)
-    if (version < MIGRATIONS.length) connection.exec(`PRAGMA user_version = ${MIGRATIONS.length}`)
-    connection.exec('COMMIT')
   }
 
   /**
@@ -90,7 +82,22 @@ export class Database {
 
   close(): void {
     this.#flush()
+    // Node 20's driver keeps the file locked for as long as a statement is left.
+    for (const statement of this.#statements.values()) (statement as { finalize?(): void }).finalize?.()
     this.#connection.close()
+  }
+
+  #migrate(): void {
+    const connection = this.#connection
+    connection.exec('PRAGMA locking_mode = EXCLUSIVE')
+    const version = this.value<number>('PRAGMA user_version') ?? 0
+    if (version > MIGRATIONS.length) {
+      throw new GatewayError('STORE_TOO_NEW', `${this.#path} was written by a newer tia-gateway. Upgrade to open it.`)
+    }
+    connection.exec('PRAGMA journal_mode = WAL; PRAGMA journal_size_limit = 16777216; BEGIN IMMEDIATE')
+    for (const migration of MIGRATIONS.slice(version)) connection.exec(migration)
+    if (version < MIGRATIONS.length) connection.exec(`PRAGMA user_version = ${MIGRATIONS.length}`)
+    connection.exec('COMMIT')
   }
 
   #prepared(sql: string): StatementSync {

@@ -1,0 +1,115 @@
+import t from 'tap'
+import { Gateway, steps } from '../../support/gateway.js'
+import { HttpClient } from '../../support/http-client.js'
+
+const gateway = await Gateway.start(t, (config) => {
+  config.protocol.agent.sessionsPerProcess = 100
+})
+const diff = { type: 'diff', path: 'a.txt', oldText: 'old', newText: 'new' }
+const busyTurn = steps(
+  { sessionUpdate: 'agent_thought_chunk', content: { type: 'text', text: 'hm' } },
+  'Editing.',
+  { sessionUpdate: 'tool_call', toolCallId: 't', title: 'Edit', status: 'pending', rawInput: { a: 1 } },
+  { sessionUpdate: 'tool_call_update', toolCallId: 't', status: 'completed', content: [diff] },
+  { sessionUpdate: 'plan', entries: [{ content: 'do', priority: 'low', status: 'pending' }] },
+  { sessionUpdate: 'agent_message_chunk', content: { type: 'image', mimeType: 'image/png', data: 'AAAA' } },
+  'Done.',
+)
+
+t.test('a turn is the frames of the old contract, on every socket of its chat', async (t) => {
+  const [chat, twin] = [await gateway.socket('turn'), await gateway.socket('turn')]
+  await twin.end(chat.send(busyTurn, 'm1'))
+  await chat.end('m1')
+  const event = (fields) => ({ type: 'protocol-event', event: { source: 'acp', ...fields } })
+  t.same(chat.frames, [
+    { type: 'ready', channelId: 'ws', chatId: 'turn' },
+    { type: 'accepted', id: 'm1' },
+    { type: 'typing' },
+    { type: 'typing' },
+    { type: 'text-delta', delta: 'Editing.' },
+    event({ type: 'tool-call', toolCallId: 't', title: 'Edit', status: 'pending', rawInput: { a: 1 } }),
+    event({ type: 'tool-call-update', toolCallId: 't', status: 'completed', content: [diff] }),
+    event({ type: 'plan', entries: [{ content: 'do', status: 'pending' }] }),
+    { type: 'text-delta', delta: 'Done.' },
+    {
+      type: 'message',
+      text: 'Editing.\n```diff\n--- a.txt\n- old\n+ new\n```\nDone.',
+      replyTo: 'm1',
+      outcome: 'completed',
+      files: [{ name: 'image.png', mediaType: 'image/png', url: 'data:image/png;base64,AAAA' }],
+    },
+  ])
+  t.same(twin.frames, chat.frames.toSpliced(1, 1))
+})
+
+t.test('--show-thoughts and --show-tools add their frames', async (t) => {
+  const chat = await (await Gateway.start(t, undefined, '--show-thoughts', '--show-tools')).socket('shown')
+  await chat.ask(busyTurn)
+  t.same(chat.all('reasoning-delta'), [{ type: 'reasoning-delta', delta: 'hm' }])
+  t.equal(chat.streamed, 'Editing.[Tool] Edit (pending)\n[Tool] Edit (completed)\nDone.')
+})
+
+t.test('bad input gets an error frame, and the socket stays open', async (t) => {
+  const chat = await gateway.socket()
+  const frames = [
+    '{',
+    'null',
+    '{"type":"other"}',
+    '{"type":"message","text":" ","id":"e"}',
+    '{"type":"message","text":"a","id":7497484083968569736}',
+  ]
+  for (const frame of [...frames, '{"type":"ping"}']) chat.socket.send(frame)
+  t.equal(await chat.ask('echo still here'), 'still here')
+  t.match(chat.frames.slice(0, 7), [
+    { type: 'ready', chatId: /^[0-9a-f-]{36}$/ },
+    { type: 'error', message: /^Invalid WebSocket message: / },
+    { type: 'error', message: 'Unsupported WebSocket message type.' },
+    { type: 'error', message: 'Unsupported WebSocket message type.' },
+    { type: 'error', message: 'Message text is required.', replyTo: 'e' },
+    { type: 'error', message: /"id" must be a string/ },
+    { type: 'pong' },
+  ])
+  await t.rejects(gateway.socket('x'.repeat(600)), /400/)
+})
+
+t.test('a frame past the limit closes its socket with 1009', async (t) => {
+  const chat = await gateway.socket('huge')
+  const head = Buffer.from([0x81, 0xff, 0, 0, 0, 0, 0x07, 0, 0, 0, 0, 0, 0, 0])
+  chat.socket._socket.write(head)
+  t.equal(await chat.closed, 1009)
+})
+
+t.test('a flood of messages is answered one by one, in order; the same words twice are two messages', async (t) => {
+  const chat = await gateway.socket('flood')
+  const ids = Array.from({ length: 600 }, () => chat.send('echo yes'))
+  await chat.end(ids.at(-1))
+  t.same(
+    chat.all('accepted').map(({ id }) => id),
+    ids,
+  )
+  t.same(
+    chat.all('message').map(({ replyTo }) => replyTo),
+    ids,
+  )
+})
+
+t.test('a socket that stalls holds up no other, and an answer that it never took is kept', async (t) => {
+  const stalled = await gateway.socket('stalled')
+  const id = await stalled.stored(steps({ gate: 'stalled' }, { verb: 'bulk', args: '2000 10000' }))
+  stalled.socket.pause()
+  gateway.home.openGate('stalled')
+  await gateway.logged(({ msg, chat }) => msg === 'turn' && chat === 'ws:stalled')
+  t.equal(await (await gateway.socket('other')).ask('echo free'), 'free')
+  stalled.socket.terminate()
+  t.equal((await (await gateway.socket('stalled')).end(id)).text.length, 20_000_000)
+})
+
+t.test('a plain request describes the channel', async (t) => {
+  const plain = new HttpClient({ url: gateway.link('ws').url })
+  t.same((await plain.request('GET', '/ws')).json, { channelId: 'ws', type: 'websocket', path: '/ws' })
+  t.equal((await plain.request('GET', '/other')).status, 404)
+  t.equal(
+    (await plain.request('GET', '/other', undefined, { connection: 'upgrade', upgrade: 'websocket' })).status,
+    404,
+  )
+})
