@@ -82,8 +82,12 @@ export class Database {
 
   close(): void {
     this.#flush()
-    // Node 20's driver keeps the file locked for as long as a statement is left.
-    for (const statement of this.#statements.values()) (statement as { finalize?(): void }).finalize?.()
+    try {
+      // Node 20's driver does not really close while statements are alive, so the lock is given up by hand.
+      this.#connection.exec('PRAGMA journal_mode = DELETE; PRAGMA locking_mode = NORMAL; PRAGMA user_version')
+    } catch {
+      // A database that could not be opened has no lock to give up.
+    }
     this.#connection.close()
   }
 
