@@ -1,0 +1,55 @@
+// The HTTP side of the Bot API.
+import { once } from 'node:events'
+import { createServer } from 'node:http'
+import { text } from 'node:stream/consumers'
+import { Refusal, unauthorized, Violation } from './refusals.js'
+
+const RATED = ['sendMessage', 'editMessageText', 'sendMessageDraft']
+
+export async function serve({ basePath, accepts, methods, rates, faults, events }) {
+  const calls = []
+  const violations = []
+
+  async function dispatch(response, token, method, payload) {
+    if (!accepts(token)) throw unauthorized()
+    if (!methods[method]) throw new Refusal(404, 'Not Found: method not found')
+    if (RATED.includes(method)) rates.admit(method, payload.chat_id)
+    const perform = () => methods[method](payload, response)
+    const fault = faults.take(method, payload)
+    if (fault) await fault({ payload, response, perform, rates })
+    else reply(response, 200, { ok: true, result: await perform() })
+  }
+
+  const server = createServer({ keepAliveTimeout: 0 }, async (request, response) => {
+    const body = await text(request).catch(() => undefined)
+    if (body === undefined) return
+    const [, token, method] = new RegExp(`^${basePath}/bot([^/]+)/(\\w+)$`).exec(request.url) ?? []
+    try {
+      if (!method) throw new Refusal(404, 'Not Found')
+      const payload = JSON.parse(body || '{}')
+      calls.push({ method, payload })
+      await dispatch(response, token, method, payload)
+    } catch (error) {
+      const { code, message, parameters } = error instanceof Refusal ? error : { code: 500, message: error.stack }
+      if (error instanceof Violation || code === 500) violations.push(`${method}: ${message}`)
+      reply(response, code, { ok: false, error_code: code, description: message, parameters })
+    }
+    events.emit('change')
+  })
+  await once(server.listen(0, '127.0.0.1'), 'listening')
+
+  return {
+    url: `http://127.0.0.1:${server.address().port}${basePath}`,
+    calls,
+    violations,
+    async close() {
+      const closed = new Promise((resolve) => server.close(resolve))
+      server.closeAllConnections()
+      await closed
+    },
+  }
+}
+
+function reply(response, status, body) {
+  response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(body))
+}
