@@ -1,0 +1,6 @@
+export { finishedLength } from './finished.js'
+export { measure } from './measure.js'
+export { renderInPool } from './pool.js'
+export { renderPreview } from './preview/preview.js'
+export { render } from './render.js'
+export type { Block, Format, Markup, Rendered, TextLimit } from './types.js'

@@ -1,0 +1,5 @@
+import type { TextLimit } from './types.js'
+
+export function measure(text: string, unit: TextLimit['unit']): number {
+  return unit === 'utf8' ? Buffer.byteLength(text) : text.length
+}
