@@ -3,7 +3,7 @@ import { type Leaf, type Piece, textOf } from './document.js'
 import { measure } from './measure.js'
 import { lark } from './renderers/lark.js'
 import { markdown } from './renderers/markdown.js'
-import { plain } from './renderers/plain.js'
+import { plain, plainLeaf } from './renderers/plain.js'
 import type { Renderer } from './renderers/renderer.js'
 import { telegram } from './renderers/telegram.js'
 import { wechat } from './renderers/wechat.js'
@@ -25,8 +25,12 @@ export function print(message: readonly Piece[], { markup }: Format): Rendered {
   return { text: RENDERERS[markup].print(message), plain: plain.print(message) }
 }
 
-export function isBlank(rendered: Rendered): boolean {
-  return !rendered.plain.trim() || !rendered.text.trim()
+/** An item's marker is something to show, but a quote around nothing is not. */
+export function isBlank(message: readonly Piece[]): boolean {
+  return message.every(
+    ({ leaf, containers, continued }) =>
+      containers.slice(continued).every(({ type }) => type === 'quote') && !plainLeaf(leaf).trim(),
+  )
 }
 
 /** Tries by printing, so that no estimate of what tags and escapes add can be wrong. */

@@ -30,6 +30,10 @@ function tooDeep(state: StateBlock, line: number): boolean {
 }
 parser.block.ruler.before('blockquote', 'too_deep', tooDeep)
 
+// A quote ends with its last `>`, as in chat apps. Looking ahead for unmarked lines that go on with it is quadratic.
+// Last in the chain, this rule is only ever asked whether a line ends a block.
+parser.block.ruler.push('quote_end', (state) => state.parentType === 'blockquote', { alt: ['blockquote'] })
+
 // Each pattern starts at a character where markdown-it stops to try its rules. Bounds keep a failed try cheap.
 const LITERAL = new RegExp(
   [

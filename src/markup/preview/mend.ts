@@ -8,7 +8,7 @@ const HALF_CLOSING_FENCE = /\n[ \t>]*[`~]+$/
 const ONLY_MARKS = /^[\s>#*+`~_=|:-]*(?:(?<=[-*+] )\[[ xX]?\]?)?$/
 const ROW = /^[\s>]*\|/
 /** `[label`, `[label]` or `[label](target`, but not the index in `a[0`. */
-const HALF_LINK = /!?(?<![\w\]\\])\[[^[\]\n]{0,200}(?:\](?:\([^)\n]*)?)?$/
+const HALF_LINK = /!?(?<![\w\]\\])\[[^[\]\n]{0,200}(?:\](?:\([^)\n]{0,2000})?)?$/
 const DANGLING_MARKS = /(?<=\s)[*_~]{1,3}$/
 
 export function mend(growing: string): string {

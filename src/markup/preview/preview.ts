@@ -19,10 +19,13 @@ export function renderPreview(blocks: Block[], format: Format): string {
   if (growing?.type === 'markdown') window.blocks.splice(-1, 1, { ...growing, text: mend(growing.text) })
   const pieces = parseBlocks(window.blocks)
   const fits = fitsIn(format)
-  const fitsAfterEllipsis: Fits = (tail) => fits([ELLIPSIS, ...tail])
-  const message = !window.isCut && fits(pieces) ? pieces : [ELLIPSIS, ...tailOf(pieces, fitsAfterEllipsis)]
-  const rendered = print(message, format)
-  return isBlank(rendered) ? '' : rendered.text
+  const fitsAfterEllipsis: Fits = (tail) => fits(afterEllipsis(tail))
+  const message = !window.isCut && fits(pieces) ? pieces : afterEllipsis(tailOf(pieces, fitsAfterEllipsis))
+  return isBlank(message) ? '' : print(message, format).text
+}
+
+function afterEllipsis([first, ...rest]: readonly Piece[]): Piece[] {
+  return first ? [ELLIPSIS, { ...first, tight: false }, ...rest] : [ELLIPSIS]
 }
 
 function tailOf(pieces: Piece[], fits: Fits): Piece[] {
@@ -38,12 +41,9 @@ function tailOf(pieces: Piece[], fits: Fits): Piece[] {
 
 /** As much of the end of a piece as fits, from the start of a line or word if one is near. */
 function endOf(piece: Piece, fits: (part: Piece) => boolean): Piece | undefined {
-  const { length, slice, lastBreak, lastBoundary } = divisible(piece)
+  const { length, slice, firstBreak } = divisible(piece)
   const count = largest(length, (count) => fits(slice(length - count, length)))
   const earliest = length - count
-  const latest = earliest + Math.floor(count / 16)
-  const atBreak = lastBreak(earliest, latest)
-  const start = lastBoundary(0, atBreak > earliest ? atBreak : latest)
-  const part = slice(start, length)
+  const part = slice(firstBreak(earliest, earliest + Math.floor(count / 8)), length)
   return count > 0 && fits(part) ? part : undefined
 }

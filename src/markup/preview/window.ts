@@ -19,13 +19,14 @@ export function lastBlocks(blocks: readonly Block[], length: number): { blocks: 
   return { blocks: kept.reverse(), isCut: false }
 }
 
-/** At a line that is not indented, or at any line, if that leaves half of the room filled. */
+/** From best to worst: before a line that is not indented, any line, any character. */
+const CUT_POINTS = [/(?<=\n)\S/, /(?<=\n)./, /[^\udc00-\udfff]/]
+
+/** Leaves at least half of the room filled. */
 function cutPoint(text: string, room: number): number {
   const earliest = text.length - room
-  const candidates = text.slice(earliest, earliest + room / 2)
-  const found = /\n(?=\S)/.exec(candidates) ?? /\n| |(?![\udc00-\udfff])./s.exec(candidates)
-  const lineBreak = candidates.indexOf('\n', found?.index)
-  return earliest + (lineBreak >= 0 ? lineBreak + 1 : (found?.index ?? 0))
+  const stretch = text.slice(earliest, earliest + room / 2)
+  return earliest + (CUT_POINTS.map((point) => stretch.search(point)).find((index) => index >= 0) ?? 0)
 }
 
 /** The Markdown from `start` on, behind the opening of the fence or the head of the table that `start` is in. */

@@ -47,8 +47,9 @@ function outerQuote(piece: Piece | undefined): Container | undefined {
   return piece?.containers.find((container) => container.type === 'quote')
 }
 
-/** Not every reader of Markdown tells a table or a rule from the text that touches it. */
+/** Not every reader of Markdown tells a table, a rule or the end of a quote from the text that touches it. */
 function isTight(previous: Piece, piece: Piece): boolean {
+  if (outerQuote(previous) && !outerQuote(piece)) return false
   return Boolean(piece.tight) && [previous, piece].every(({ leaf }) => leaf.type !== 'table' && leaf.type !== 'rule')
 }
 

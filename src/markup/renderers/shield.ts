@@ -3,7 +3,8 @@ import { appendSpan, type Span } from '../document.js'
 
 export const ZERO_WIDTH_SPACE = '\u200b'
 
-const ASCII_WORD = /([!-~]+)/
+/** With its accents, so that no grapheme is torn apart. */
+const ASCII_WORD = /([!-~][!-~\p{M}]*)/u
 /** Left alone so that it can still be tapped. */
 const BARE_URL = /^\(?https?:\/\/[^`[\]]*$/
 

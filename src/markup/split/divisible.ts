@@ -8,6 +8,8 @@ export interface Divisible {
   slice(from: number, to: number): Piece
   /** The last place up to `to` that ends a line, sentence or word without wasting much room, or else `from`. */
   lastBreak(from: number, to: number): number
+  /** The first place from `from` to about `to` that starts a line, else a word, else a grapheme. */
+  firstBreak(from: number, to: number): number
   /** The last place up to `to` that cuts no grapheme, which may be `from`. */
   lastBoundary(from: number, to: number): number
 }
@@ -40,6 +42,7 @@ export function divisible(piece: Piece): Divisible {
   return {
     length: leaf.type === 'table' ? Math.max(1, leaf.rows.length) : 1,
     slice: (from, to) => part(leaf.type === 'table' ? { ...leaf, rows: leaf.rows.slice(from, to) } : leaf, from),
+    firstBreak: (from) => from,
     lastBreak: anywhere,
     lastBoundary: anywhere,
   }
@@ -54,6 +57,11 @@ function divideText(text: string, breaks: RegExp[], slice: Divisible['slice']): 
     length: text.length,
     // The end of a message stands for the line break that it was cut at.
     slice: (from, to) => slice(from, to < text.length && text[to - 1] === '\n' ? to - 1 : to),
+    firstBreak(from, to) {
+      const stretch = text.slice(from, to)
+      const afterBreak = stretch.indexOf('\n') + 1 || stretch.indexOf(' ') + 1
+      return lastBoundary(0, afterBreak ? from + afterBreak : to)
+    },
     lastBreak(from, to) {
       const half = (from + to) >>> 1
       for (const pattern of breaks) {

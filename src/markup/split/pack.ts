@@ -1,7 +1,7 @@
 // Deals pieces into messages.
-import { type Leaf, type Piece, paragraphOf, standalone } from '../document.js'
+import { type Piece, paragraphOf, standalone } from '../document.js'
 import type { Fits } from '../printer.js'
-import { plain } from '../renderers/plain.js'
+import { plain, plainLeaf } from '../renderers/plain.js'
 import { type Divisible, divisible } from './divisible.js'
 import { largest } from './search.js'
 
@@ -34,15 +34,15 @@ export function pack(pieces: readonly Piece[], fits: Fits): Piece[][] {
     return undefined
   }
 
+  const insideGraphemesIfNeeded: Cut = (whole, from, fitsUpTo) => {
+    const to = betweenGraphemes(whole, from, fitsUpTo)
+    return to > from || current.length > 0 ? to : betweenCodePoints(whole, from, fitsUpTo)
+  }
+
   function spreadAtAnyCost(piece: Piece): void {
     const tooOrnate = spread(piece, betweenGraphemes)
     const tooWide = tooOrnate && spread(asBareText(tooOrnate), insideGraphemesIfNeeded)
     if (tooWide) throw new RangeError('The limit on a message is too small to hold one character.')
-  }
-
-  const insideGraphemesIfNeeded: Cut = (whole, from, fitsUpTo) => {
-    const to = betweenGraphemes(whole, from, fitsUpTo)
-    return to > from || current.length > 0 ? to : betweenCodePoints(whole, from, fitsUpTo)
   }
 
   for (let next = 0; next < pieces.length; next++) {
@@ -73,14 +73,13 @@ const betweenGraphemes: Cut = (whole, from, fitsUpTo) => {
 
 /** For a grapheme that is itself longer than a message. */
 const betweenCodePoints: Cut = (whole, from, fitsUpTo) => {
-  const isWhole = (end: number) => plain.print([whole.slice(from, end)]).isWellFormed()
+  const isWhole = (end: number) => plainLeaf(whole.slice(from, end).leaf).isWellFormed()
   const endAfter = (count: number) => (isWhole(from + count) ? from + count : from + count - 1)
   return endAfter(largest(whole.length - from, (count) => fitsUpTo(endAfter(count))))
 }
 
 /** For when a link's target, a table's row or the depth of a list leaves no room for text. */
 function asBareText(piece: Piece): Piece {
-  const printed = (leaf: Leaf) => plain.print([standalone(leaf)])
   const markers = plain.print([{ ...piece, leaf: paragraphOf('') }])
-  return standalone(paragraphOf(`${markers}${markers && ' '}${printed(piece.leaf)}`))
+  return standalone(paragraphOf(`${markers}${markers && ' '}${plainLeaf(piece.leaf)}`))
 }
