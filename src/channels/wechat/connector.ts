@@ -1,0 +1,136 @@
+import { once } from 'node:events'
+import { messageOf } from '../../base/errors.js'
+import {
+  type Capabilities,
+  type Connector,
+  type ConnectorContext,
+  type OutgoingMessage,
+  type Platform,
+  PlatformError,
+  type Sent,
+} from '../messaging/connector.js'
+import { AccountFiles, accountOf, type Login } from './account-files.js'
+import { Api } from './api.js'
+import { Bookmark } from './bookmark.js'
+import { howToLogIn } from './failures.js'
+import { login } from './login.js'
+import { isFromUser, readMessages, type UserMessage } from './messages.js'
+import { Poller } from './poller.js'
+import type { WechatSettings } from './settings.js'
+import { Typing } from './typing.js'
+import { BOT_MESSAGE, FINISHED, ITEM, idOf } from './wire.js'
+
+const SIGN_OFF_TIMEOUT_MS = 2000
+
+const capabilities = {
+  markup: 'wechat-markdown',
+  maxText: { length: 4000, unit: 'utf16' },
+  // Quicker sends arrive out of order, and a burst can silence the bot for an hour.
+  pace: { chatMs: 1000, groupMs: 1000 },
+  typing: { repeatMs: 5000 },
+  sendBudget: { sends: 10, windowMs: 24 * 60 * 60 * 1000 },
+} as const satisfies Capabilities
+
+/** WeChat's bots have direct chats only, so a chat id is the id of its user. */
+class WechatConnector implements Connector {
+  readonly capabilities = capabilities
+  readonly account: string
+  readonly owner: string | undefined
+  readonly #context: ConnectorContext<WechatSettings>
+  readonly #api: Api
+  readonly #bookmark: Bookmark
+  readonly #typing: Typing
+  #warnedOfUnconfirmedSend = false
+
+  constructor(context: ConnectorContext<WechatSettings>, files: AccountFiles, stored: Login) {
+    this.account = accountOf(stored.token)
+    this.owner = stored.owner
+    this.#context = context
+    this.#api = new Api(context, stored.baseUrl, stored.token)
+    this.#bookmark = new Bookmark(files, stored)
+    this.#typing = new Typing(this.#api, this.#bookmark, context.log)
+  }
+
+  async run(): Promise<void> {
+    // Not read at `open`: another process may have held the account, and read on, since then.
+    await this.#bookmark.load()
+    const poller = new Poller(this.#context, this.#api)
+    while (true) {
+      const updates = await poller.next(this.#bookmark.cursor)
+      if (!updates) return this.#signOff()
+      const batch = updates.msgs?.filter(isFromUser) ?? []
+      if (batch.length > 0) await this.#takeIn(batch)
+      await this.#bookmark.advanceTo(updates.get_updates_buf)
+    }
+  }
+
+  async send(chat: string, { key, text }: OutgoingMessage): Promise<Sent> {
+    if (!text.trim()) throw new PlatformError({ type: 'refused' }, 'WeChat takes no blank message.')
+    const contextToken = this.#bookmark.contextTokenOf(chat)
+    if (!contextToken) {
+      throw new PlatformError({ type: 'wait-for-user' }, 'WeChat lets a bot write only after the user has written.')
+    }
+    const msg = {
+      from_user_id: '',
+      to_user_id: chat,
+      // WeChat shows each client id once, which makes a retry safe.
+      client_id: `tia-gateway-${key}`,
+      message_type: BOT_MESSAGE,
+      message_state: FINISHED,
+      context_token: contextToken,
+      item_list: [{ type: ITEM.text, text_item: { text: text.toWellFormed() } }],
+    }
+    const messageId = idOf((await this.#api.call('sendmessage', { body: { msg } })).message_id)
+    if (!messageId) this.#warnOfUnconfirmedSend(chat)
+    return { messageId }
+  }
+
+  setTyping(chat: string, typing: boolean): Promise<void> {
+    return this.#typing.set(chat, typing)
+  }
+
+  /** Tokens come first, so that every stored message can be answered, even after a crash. */
+  async #takeIn(batch: UserMessage[]): Promise<void> {
+    try {
+      await this.#bookmark.keepContextTokens(batch)
+    } finally {
+      // WeChat may never send these again, so neither an unwritable folder nor a lost quote holds them back.
+      const recall = (chat: string, id: string): Promise<string | undefined> =>
+        this.#context.recall(chat, id).catch(() => undefined)
+      await this.#context.receive(await readMessages(batch, recall))
+    }
+  }
+
+  /** Some servers confirm no send at all, so one warning a run is enough. */
+  #warnOfUnconfirmedSend(chat: string): void {
+    this.#context.log[this.#warnedOfUnconfirmedSend ? 'debug' : 'warn'](
+      'WeChat took a message without confirming it, and may not show it. Check the phone.',
+      { chat },
+    )
+    this.#warnedOfUnconfirmedSend = true
+  }
+
+  async #signOff(): Promise<void> {
+    const deadline = AbortSignal.timeout(SIGN_OFF_TIMEOUT_MS)
+    await Promise.race([this.#typing.cancelAll(), once(deadline, 'abort')])
+    await this.#api
+      .call('msg/notifystop', { body: {}, signal: deadline })
+      .catch((error) => this.#context.log.debug('WeChat did not take the stop notice', { cause: messageOf(error) }))
+  }
+}
+
+async function open(context: ConnectorContext<WechatSettings>): Promise<Connector> {
+  const { channelId } = context
+  const files = new AccountFiles(context)
+  const stored = await files.readLogin()
+  if (!stored) {
+    throw new PlatformError(
+      { type: 'needs-login' },
+      `Channel "${channelId}" is not logged in to WeChat. ${howToLogIn(channelId)}`,
+    )
+  }
+  context.addSecret(stored.token)
+  return new WechatConnector(context, files, stored)
+}
+
+export default { open, login } satisfies Platform<WechatSettings>
