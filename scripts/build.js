@@ -4,7 +4,7 @@ import { existsSync, readdirSync, rmSync } from 'node:fs'
 import { build } from 'esbuild'
 
 const forPackage = process.argv.includes('--package')
-const common = { platform: 'node', format: 'esm', target: 'node20', logLevel: 'warning' }
+const common = { platform: 'node', format: 'esm', target: 'node20.20', logLevel: 'warning' }
 
 async function buildFiles() {
   rmSync('build', { recursive: true, force: true })
