@@ -12,7 +12,13 @@ const LAYERS = {
   protocols: ['chat', 'media', 'os', 'policy'],
   sessions: ['actors', 'chat', 'media', 'os', 'policy', 'store', 'protocols/(agent|registry|settings|transport)\\.ts'],
   channels: ['actors', 'chat', 'markup', 'media', 'os', 'store', 'config/fields\\.ts'],
-  config: ['chat', 'os', 'policy', 'channels/registry\\.ts', 'protocols/(settings|acp/presets)\\.ts'],
+  config: [
+    'chat',
+    'os',
+    'policy',
+    'channels/(registry|messaging/settings)\\.ts',
+    'protocols/(settings|acp/presets)\\.ts',
+  ],
   supervisor: ['(?!cli/).+'],
 }
 

@@ -10,6 +10,10 @@ const common = { platform: 'node', format: 'esm', target: 'node20.20', logLevel:
 /** Left out of the bundle: native code, packages that find their own files, and what fastify loads only on demand. */
 const EXTERNAL = [
   '@photostructure/sqlite',
+  'piscina',
+  'telegraf',
+  '@larksuiteoapi/node-sdk',
+  '@whiskeysockets/baileys',
   '@fastify/ajv-compiler',
   '@fastify/fast-json-stringify-compiler',
   'light-my-request',
@@ -19,7 +23,12 @@ async function buildProduct() {
   rmSync('dist', { recursive: true, force: true })
   const { metafile } = await build({
     ...common,
-    entryPoints: { 'tia-gateway': 'bin/tia-gateway.ts', index: 'src/index.ts', worker: 'src/supervisor/worker.ts' },
+    entryPoints: {
+      'tia-gateway': 'bin/tia-gateway.ts',
+      index: 'src/index.ts',
+      worker: 'src/supervisor/worker.ts',
+      'render-worker': 'src/markup/render-worker.ts',
+    },
     outdir: 'dist',
     bundle: true,
     splitting: true,

@@ -8,6 +8,8 @@ import type { LogSink } from './supervisor/logs.js'
 
 export { GatewayError } from './base/errors.js'
 export type { LogRecord } from './base/log.js'
+export type * from './channels/messaging/connector.js'
+export { PlatformError } from './channels/messaging/connector.js'
 export type { ChannelLink } from './supervisor/gateway.js'
 export type { ActorStatus, GatewayStatus } from './supervisor/status.js'
 export type { ConfigInput as GatewayConfig }
@@ -25,5 +27,5 @@ export type RunningGateway = Pick<Gateway, 'status' | 'restart' | 'links' | 'sto
 export async function startGateway(config: ConfigInput, options: GatewayOptions = {}): Promise<RunningGateway> {
   const directory = resolve(options.directory ?? launchDirectory())
   const source = { value: config, baseDirectory: directory, placeOf: () => '' }
-  return Gateway.start(await loadConfig(source, directory), options.onLog ?? (() => {}))
+  return Gateway.start(await loadConfig(source, directory), { sink: options.onLog ?? (() => {}) })
 }

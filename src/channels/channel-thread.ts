@@ -2,7 +2,7 @@ import { setImmediate as nextLoopTurn } from 'node:timers/promises'
 import { Link } from '../actors/link.js'
 import { Parent } from '../actors/parent.js'
 import { messageOf } from '../base/errors.js'
-import { deferred } from '../base/time.js'
+import { deferred, MINUTE } from '../base/time.js'
 import type { ChatOutput } from '../chat/messages.js'
 import { remoteStore } from '../store/remote.js'
 import type {
@@ -13,7 +13,7 @@ import type {
   ChannelThreadSide,
 } from './contract.js'
 import { OutputGate } from './output-gate.js'
-import { loadChannel } from './registry.js'
+import { type ChannelIdentity, loadChannel } from './registry.js'
 
 /** Runs one channel in this thread. */
 export async function runChannelThread(data: ChannelThreadData): Promise<void> {
@@ -45,7 +45,8 @@ export async function runChannelThread(data: ChannelThreadData): Promise<void> {
     ...data,
     log,
     store,
-    supervisor: remote,
+    supervisor: supervisor.within(10 * MINUTE),
+    fail: (error) => supervisor.crash(error),
     submit: (message) => gate.during(message.chat, remote.submit(message)),
     catchUp: async (chat) =>
       (await gate.during(chat, store.outbox.pending(chat))).filter(({ seq }) => gate.hasPassed(seq)),
@@ -56,7 +57,7 @@ export async function runChannelThread(data: ChannelThreadData): Promise<void> {
   }
 
   try {
-    channel = await (await loadChannel(data.type))(context as ChannelContext<never>)
+    channel = await (await loadChannel(data.settings as ChannelIdentity))(context as ChannelContext<never>)
     started.resolve()
     supervisor.tell({ type: 'started' })
   } catch (error) {

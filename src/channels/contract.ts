@@ -1,9 +1,11 @@
 // A channel translates between its clients or its platform and the gateway. It reaches agents only through conversations.
 import type { MessagePort } from 'node:worker_threads'
+import type { Remote } from '../actors/peer.js'
 import type { Log, LogLevel } from '../base/log.js'
 import type { Chat, ChatOutput, NewMessage, Receipt, Reply } from '../chat/messages.js'
 import type { RemoteStore } from '../store/remote.js'
 import type { Store } from '../store/store.js'
+import type { LoginStep } from './messaging/connector.js'
 
 /** The default export of a channel's module. It resolves once the channel can be shown output. */
 export type StartChannel<Settings> = (context: ChannelContext<Settings>) => Promise<Channel>
@@ -18,13 +20,18 @@ export interface ChannelContext<Settings = unknown> extends Omit<ChannelThreadDa
   readonly settings: Settings
   readonly log: Log
   readonly store: RemoteStore
-  readonly supervisor: Pick<ChannelSupervisorSide['api'], 'adoptSessions' | 'recall'>
+  readonly supervisor: Pick<
+    Remote<ChannelSupervisorSide['api']>,
+    'adoptSessions' | 'recall' | 'showLoginStep' | 'askDigits'
+  >
   /** Resolves once the message is on disk. Nothing about it is shown before the code that awaits this has run. */
   submit(message: NewMessage): Promise<Receipt>
   /** The chat's undelivered replies, without those that are still on their way to `show`. */
   catchUp(chat: Chat): Promise<Reply[]>
   markDelivered(reply: Reply): void
   report(status: ChannelStatus): void
+  /** Ends this thread. The codes `NEEDS_LOGIN` and `NEEDS_OPERATOR` stop the channel; `RELOAD` restarts it at once. */
+  fail(error: unknown): void
   /** Keeps a credential out of logs and agents. */
   addSecret(secret: string): void
 }
@@ -36,8 +43,15 @@ export interface ChannelStatus {
   /** Where it listens. */
   url?: string
   port?: number
-  /** For `link` alone. */
-  access?: { token?: string; webLink?: string }
+  /** For the operator alone, and never logged. */
+  access?: { token?: string; webLink?: string; pairingCode?: string }
+}
+
+export interface Wishes {
+  /** A new login, even if there is one. */
+  login?: boolean
+  /** The platform account, even if another process holds it. */
+  takeover?: boolean
 }
 
 export interface ChannelThreadData {
@@ -48,6 +62,12 @@ export interface ChannelThreadData {
   /** This gateway's own folder for the channel. It may not exist yet. */
   readonly folder: string
   readonly mediaRoot: string
+  /** For a platform's command menu. */
+  readonly commands: { name: string; description: string }[]
+  /** Someone is watching, who could scan a QR code. */
+  readonly attended: boolean
+  /** What the operator asked for with this start. */
+  readonly wishes: Wishes
   /** The port that it had before a restart. */
   readonly previousPort?: number
   /** The `seq` of the newest reply at the moment this thread was linked to the conversations. */
@@ -72,5 +92,7 @@ export interface ChannelSupervisorSide {
     adoptSessions(): Promise<void>
     /** Fetches from the agent what was said in a conversation's session before it came to us. */
     recall(conversation: number): Promise<void>
+    showLoginStep(step: LoginStep): void
+    askDigits(wrongBefore: boolean): Promise<string>
   }
 }

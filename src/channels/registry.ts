@@ -1,13 +1,56 @@
+import { pathToFileURL } from 'node:url'
+import type * as z from 'zod'
+import { GatewayError, messageOf } from '../base/errors.js'
+import type { Fields } from '../config/fields.js'
 import type { StartChannel } from './contract.js'
+import type { Platform } from './messaging/connector.js'
 
-/** Every type of channel. Both halves load on demand: the settings where the config is read, the rest in its thread. */
+/**
+ * Every type of channel: one that is written whole, or a platform under the shared messaging layer.
+ * All of it loads on demand: the settings where the config is read, the rest in the channel's thread.
+ */
 export const CHANNEL_TYPES = {
   http: { settings: () => import('./http/settings.js'), channel: () => import('./http/channel.js') },
   websocket: { settings: () => import('./websocket/settings.js'), channel: () => import('./websocket/channel.js') },
+  wechat: { settings: () => import('./wechat/settings.js'), platform: () => import('./wechat/connector.js') },
+  telegram: { settings: () => import('./telegram/settings.js'), platform: () => import('./telegram/connector.js') },
 }
 
 export type ChannelType = keyof typeof CHANNEL_TYPES
 
-export async function loadChannel(type: string): Promise<StartChannel<never>> {
-  return (await CHANNEL_TYPES[type as ChannelType].channel()).default
+export interface ChannelIdentity {
+  type: string
+  module?: string
+}
+
+export const isMessaging = ({ type, module }: ChannelIdentity): boolean =>
+  Boolean(module) || 'platform' in CHANNEL_TYPES[type as ChannelType]
+
+export async function settingsOf(type: ChannelType, fields: Fields): Promise<z.ZodRawShape> {
+  const shared = isMessaging({ type }) ? (await import('./messaging/settings.js')).messagingSettings() : {}
+  return { ...shared, ...(await CHANNEL_TYPES[type].settings()).settings(fields) }
+}
+
+export async function loadPlatform({ type, module }: ChannelIdentity): Promise<Platform<never> | undefined> {
+  if (module) return loadForeign(module)
+  const entry = CHANNEL_TYPES[type as ChannelType]
+  return 'platform' in entry ? (await entry.platform()).default : undefined
+}
+
+export async function loadChannel(identity: ChannelIdentity): Promise<StartChannel<never>> {
+  const entry = CHANNEL_TYPES[identity.type as ChannelType]
+  if (!identity.module && 'channel' in entry) return (await entry.channel()).default
+  const { startMessagingChannel } = await import('./messaging/channel.js')
+  // A platform's library can take a second to load, which the gateway's start need not wait for.
+  return (context) => startMessagingChannel(loadPlatform(identity) as Promise<Platform<never>>, context)
+}
+
+async function loadForeign(file: string): Promise<Platform<never>> {
+  try {
+    const { default: platform } = await import(pathToFileURL(file).href)
+    if (typeof platform?.open !== 'function') throw new Error('its default export has no open()')
+    return platform
+  } catch (error) {
+    throw new GatewayError('NEEDS_OPERATOR', `The connector ${file} cannot be loaded: ${messageOf(error)}`)
+  }
 }

@@ -18,6 +18,21 @@ export interface Sender {
   label?: string
 }
 
+/** How a message from a person's phone becomes a turn. One from a program has none, and is a turn by itself at once. */
+export interface Pacing {
+  /** It waits `quietMs` for more from its sender, and up to `max` of those become one prompt. */
+  merge?: { quietMs: number; max: number }
+  /** Set if it looks like a piece of a long paste: what stood between it and the next piece. */
+  joint?: string
+  rateLimit?: RateLimit
+}
+
+/** Turns for one sender. */
+export interface RateLimit {
+  max: number
+  windowMs: number
+}
+
 /** A message as a channel hands it in. */
 export interface NewMessage {
   chat: Chat
@@ -25,8 +40,18 @@ export interface NewMessage {
   id: string
   /** A second message of the chat with this key is the same one, delivered again. */
   key: string
+  /** Another such mark. */
+  fingerprint?: string
   sender: Sender
   text: string
+  /** The text that it replies to. */
+  quote?: string
+  /** When it was sent, where the platform says. */
+  sentAt?: number
+  inGroup?: boolean
+  /** Counts as `/` before the name of a command. */
+  commandPrefix?: string
+  pacing?: Pacing
   files?: ChatFile[]
   /** What was said before the chat came to us. Only its first message passes this on. */
   preamble?: string

@@ -1,5 +1,5 @@
 // The command line. Each command's code is loaded only when it runs, so that the quick ones stay quick.
-import { Command, Option } from 'commander'
+import { Argument, Command, Option } from 'commander'
 import { GatewayError } from '../base/errors.js'
 import { LOG_LEVELS } from '../base/log.js'
 import { VERSION } from '../base/version.js'
@@ -19,6 +19,8 @@ const withStartFlags = (command: Command): Command =>
     .option('--cwd <dir>', "the agent's directory")
     .option('--web', 'add the web chat')
     .option('--auto-approve', 'allow what agents ask permission for, without asking anyone')
+    .option('--login', 'log in to WeChat and WhatsApp anew')
+    .option('--takeover', 'take platform accounts over from another gateway')
     .option('--show-thoughts', "show the agent's thinking in chats")
     .option('--show-tools', "show the agent's tool calls in chats")
     .addOption(new Option('--log-level <level>', 'how much to log').choices(LOG_LEVELS))
@@ -61,6 +63,18 @@ function createProgram(): Command {
     .argument('<name>', 'as "status" shows it, such as channel/http-main')
     .option('--force', 'end its thread without notice, as a crash would')
     .action(async (name, _options, command) => (await import('./restart.js')).restart(name, optionsOf(command)))
+  withConfig(program.command('login'))
+    .description('log in to WeChat or WhatsApp; a running gateway takes the login up')
+    .argument('<channel>', "the channel's id")
+    .action(async (id, _options, command) => (await import('./login.js')).login(id, optionsOf(command)))
+  reporting(program.command('access'))
+    .description('see and change who may talk to the agent')
+    .addArgument(new Argument('[action]').choices(['list', 'pair', 'allow', 'revoke', 'owner']).default('list'))
+    .argument('[channel]', "the channel's id")
+    .argument('[user]', "the person's id on that platform")
+    .action(async (action, id, user, _options, command) =>
+      (await import('./access.js')).access(action, id, user, optionsOf(command)),
+    )
   return program
 }
 
@@ -68,6 +82,8 @@ export async function main(argv: string[]): Promise<void> {
   // A reader that has gone, such as `head`, is no reason to crash.
   for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {})
   try {
+    // Node 22 calls its SQLite experimental.
+    process.removeAllListeners('warning')
     await createProgram().parseAsync(argv)
   } catch (error) {
     if (!(error instanceof GatewayError)) throw error

@@ -1,13 +1,14 @@
 // `start` and `supervise`: the same gateway, for a person and for a service manager.
 import { codeOf, GatewayError, messageOf } from '../base/errors.js'
+import type { Wishes } from '../channels/contract.js'
 import { type Config, loadConfig, type Overrides } from '../config/config.js'
 import { configOrNothing, findConfig, launchDirectory, rememberConfig } from '../config/directories.js'
-import { Gateway } from '../supervisor/gateway.js'
-import type { LogSink } from '../supervisor/logs.js'
+import { Gateway, type StartOptions } from '../supervisor/gateway.js'
 import { jsonLines, plainLines } from './log-formats.js'
+import { terminalOperator } from './operator.js'
 import { type CommonOptions, print } from './output.js'
 
-export interface RunOptions extends CommonOptions, Overrides {
+export interface RunOptions extends CommonOptions, Overrides, Wishes {
   verbose?: boolean
 }
 
@@ -15,9 +16,15 @@ const NO_CONFIG = `There is no config for this directory. Either:
   tia-gateway --agent claude --web     chats in the browser, with no config
   tia-gateway --config FILE            runs a config file, and remembers it for this directory`
 
+const wishesIn = ({ login, takeover }: Wishes): Wishes => ({ login, takeover })
+
 export async function start(options: RunOptions): Promise<void> {
   const config = await configFor(options)
-  const gateway = await run(config, plainLines(config.gateway.logLevel === 'debug'))
+  const gateway = await run(config, {
+    sink: plainLines(config.gateway.logLevel === 'debug'),
+    operator: terminalOperator,
+    wishes: wishesIn(options),
+  })
   for (const { channelId, webLink, token } of gateway.links()) {
     // A token goes to a terminal, or to whoever asked for the link with --web; never by default into a captured log.
     const shown = !token || process.stdout.isTTY || options.web
@@ -30,7 +37,7 @@ export async function start(options: RunOptions): Promise<void> {
 export async function supervise(options: RunOptions): Promise<void> {
   const sink = await jsonLines()
   try {
-    await run(await configFor(options), sink)
+    await run(await configFor(options), { sink, wishes: wishesIn(options) })
   } catch (error) {
     sink({ level: 'error', message: messageOf(error), fields: { code: codeOf(error) } })
     throw error
@@ -46,12 +53,12 @@ async function configFor(options: RunOptions): Promise<Config> {
 }
 
 /** Resolves once the gateway is up. It then runs until a signal. */
-async function run(config: Config, sink: LogSink): Promise<Gateway> {
+async function run(config: Config, options: StartOptions): Promise<Gateway> {
   process.removeAllListeners('warning').on('warning', ({ name, message }) => {
     // Node 22 calls its SQLite experimental.
-    if (name !== 'ExperimentalWarning') sink({ level: 'warn', message, fields: {} })
+    if (name !== 'ExperimentalWarning') options.sink({ level: 'warn', message, fields: {} })
   })
-  const starting = Gateway.start(config, sink)
+  const starting = Gateway.start(config, options)
   stopOnSignals(starting)
   const gateway = await starting
   const { directory, file } = config.origin

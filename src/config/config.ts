@@ -1,10 +1,10 @@
 import { createHash } from 'node:crypto'
-import { statSync } from 'node:fs'
+import { existsSync, statSync } from 'node:fs'
+import { createRequire } from 'node:module'
 import { basename, dirname, join } from 'node:path'
 import type * as z from 'zod'
 import { GatewayError } from '../base/errors.js'
 import type { LogLevel } from '../base/log.js'
-import type { ChannelType } from '../channels/registry.js'
 import { gatewayFolder, resolvePath, stateRoot } from '../os/home.js'
 import type { Policy } from '../policy/policy.js'
 import type { AgentSettings } from '../protocols/settings.js'
@@ -12,11 +12,13 @@ import { resolveAgents } from './agents.js'
 import { type Fields, text } from './fields.js'
 import { type CheckedConfig, configSchema } from './schema.js'
 import { type ConfigSource, configError, type KeyPath, type Problem } from './source.js'
-import { expandVariables } from './variables.js'
+import { expandVariables, looksSecret } from './variables.js'
 
 export interface ChannelConfig {
   id: string
-  type: ChannelType
+  type: string
+  /** The file of a third party's connector. */
+  module?: string
   [key: string]: unknown
 }
 
@@ -44,6 +46,8 @@ export interface Overrides {
   logLevel?: LogLevel
   autoApprove?: boolean
   web?: boolean
+  /** For a command that runs nothing, so that the agent and the channels may be left to `start`'s flags. */
+  partial?: boolean
 }
 
 const WEB_PORT = 4311
@@ -77,9 +81,15 @@ export async function checkConfig(
       ),
   }
   const { channels } = Object(value) as { channels?: unknown }
-  const schema = await configSchema(fields, Array.isArray(channels) ? channels.map((channel) => channel?.type) : [])
+  const schema = await configSchema(fields, Array.isArray(channels) ? channels : [])
   const result = schema.safeParse(value, { jitless: true })
   if (!result.success) throw configError(source, result.error.issues.map(toProblem))
+  for (const [index, channel] of (result.data.channels as ChannelConfig[]).entries()) {
+    if (channel.module) channel.module = locateModule(source, channel.module, ['channels', index, 'module'])
+    for (const secret of unmarkedSecretsIn(channel)) fields.secret().parse(secret)
+    if (typeof channel.proxy === 'string' && channel.proxy.includes('@'))
+      secrets.variables.push(...(origins.get(channel.proxy) ?? []))
+  }
   return { checked: result.data, secrets, closedPaths }
 }
 
@@ -90,7 +100,8 @@ export async function loadConfig(source: ConfigSource, directory: string, overri
   if (overrides.showThoughts) agent.showThoughts = true
   if (overrides.showTools) agent.showTools = true
 
-  const { agents, defaultAgent } = resolveAgents(checked.protocol, directory, overrides.agent)
+  const { agents, defaultAgent: chosen } = resolveAgents(checked.protocol, directory, overrides.agent)
+  const defaultAgent = chosen ?? (overrides.partial ? 'claude' : undefined)
   if (!defaultAgent) {
     const remedy =
       'Set protocol.agent.preset or protocol.agent.command, or pass --agent. "tia-gateway agents" lists the presets.'
@@ -112,7 +123,7 @@ export async function loadConfig(source: ConfigSource, directory: string, overri
   if (repeated >= 0)
     throw configError(source, [{ path: ['channels', repeated, 'id'], message: 'another channel has this id.' }])
   if (overrides.web) await addWebChat(channels, source)
-  if (channels.length === 0) {
+  if (channels.length === 0 && !overrides.partial) {
     throw new GatewayError(
       'CONFIG_INCOMPLETE',
       'No channel is configured. Add one under "channels", or pass --web for the web chat.',
@@ -131,6 +142,23 @@ export async function loadConfig(source: ConfigSource, directory: string, overri
     secrets,
     closedPaths,
   }
+}
+
+/** A path, or the name of a package that is installed beside the config. */
+function locateModule(source: ConfigSource, name: string, path: KeyPath): string {
+  const file = resolvePath(source.baseDirectory, name)
+  try {
+    return existsSync(file) ? file : createRequire(join(source.baseDirectory, 'config')).resolve(name)
+  } catch {
+    throw configError(source, [{ path, message: `there is no file ${file}, and no package "${name}".` }])
+  }
+}
+
+/** A proxy's password, and whatever a third party's connector names like a credential. */
+function unmarkedSecretsIn({ proxy, ...channel }: ChannelConfig): string[] {
+  const password = typeof proxy === 'string' ? /:([^:@/]+)@/.exec(proxy)?.[1] : undefined
+  const named = channel.module ? Object.entries(channel).map(([key, value]) => looksSecret(key) && value) : []
+  return [password, ...named].filter((value) => typeof value === 'string' && value.trim()) as string[]
 }
 
 async function addWebChat(channels: ChannelConfig[], source: ConfigSource): Promise<void> {

@@ -2,7 +2,8 @@
 import * as z from 'zod'
 import { LOG_LEVELS } from '../base/log.js'
 import { DAY, HOUR, MINUTE, SECOND } from '../base/time.js'
-import { CHANNEL_TYPES, type ChannelType } from '../channels/registry.js'
+import { messagingSettings } from '../channels/messaging/settings.js'
+import { CHANNEL_TYPES, type ChannelType, settingsOf } from '../channels/registry.js'
 import { LANGUAGES } from '../chat/phrases/index.js'
 import { ACTIONS } from '../policy/policy.js'
 import { type Fields, flag, httpUrl, section, text, wholeNumber } from './fields.js'
@@ -97,27 +98,39 @@ const policy = () =>
     approvalTimeoutMs: wholeNumber(1).default(10 * MINUTE),
   })
 
-export const CHANNEL_TYPE_NAMES = Object.keys(CHANNEL_TYPES) as ChannelType[]
+const CHANNEL_TYPE_NAMES = Object.keys(CHANNEL_TYPES) as ChannelType[]
 
-/** The keys of a channel whose type is not among those `inUse` are not loaded, and not checked. */
-async function channel(fields: Fields, inUse: readonly unknown[]) {
-  const variants = CHANNEL_TYPE_NAMES.map(async (type) => {
-    const own = inUse.includes(type) ? (await CHANNEL_TYPES[type].settings()).settings(fields) : {}
+/** The keys of a type of channel that is not among those `inUse` are not loaded, and not checked. */
+async function channel(fields: Fields, inUse: readonly { type?: unknown; module?: unknown }[]) {
+  const builtIn = CHANNEL_TYPE_NAMES.map(async (type) => {
+    const own = inUse.some((used) => used?.type === type) ? await settingsOf(type, fields) : {}
     return section({ type: z.literal(type), id: name().optional(), ...own })
   })
-  const [first, ...others] = await Promise.all(variants)
-  return z.discriminatedUnion('type', [first as NonNullable<typeof first>, ...others], {
-    error: `must be one of ${CHANNEL_TYPE_NAMES.join(', ')}`,
-  })
+  // A third party's keys are its own to check.
+  const foreignTypes = new Set(
+    inUse.flatMap((used) =>
+      used?.module && !(String(used.type) in CHANNEL_TYPES) ? String(used.type ?? 'module') : [],
+    ),
+  )
+  const foreign = [...foreignTypes].map((type) =>
+    z.looseObject({ type: z.literal(type), id: name().optional(), module: text(), ...messagingSettings() }),
+  )
+  const [first, ...others] = [...(await Promise.all(builtIn)), ...foreign]
+  return z.preprocess(
+    (value: { module?: unknown } | null) => (value?.module ? { type: 'module', ...value } : value),
+    z.discriminatedUnion('type', [first as NonNullable<typeof first>, ...others], {
+      error: `must be one of ${CHANNEL_TYPE_NAMES.join(', ')}, unless "module" names a connector`,
+    }),
+  )
 }
 
-export async function configSchema(fields: Fields, channelTypesInUse: readonly unknown[]) {
+export async function configSchema(fields: Fields, channelsInUse: readonly object[]) {
   return section({
     $schema: z.string().optional(),
     gateway: gateway(fields).prefault({}),
     protocol: protocol(fields).prefault({}),
     policy: policy().prefault({}),
-    channels: z.array(await channel(fields, channelTypesInUse)).default([]),
+    channels: z.array(await channel(fields, channelsInUse)).default([]),
   })
 }
 

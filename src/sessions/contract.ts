@@ -2,7 +2,7 @@
 import type { MessagePort } from 'node:worker_threads'
 import type { ErrorData } from '../base/errors.js'
 import type { LogLevel } from '../base/log.js'
-import type { StoredMessage } from '../chat/messages.js'
+import type { RateLimit, StoredMessage } from '../chat/messages.js'
 import type { Policy } from '../policy/policy.js'
 import type { AgentSettings } from '../protocols/settings.js'
 import type { ListedSession } from '../store/chat-list.js'
@@ -59,6 +59,13 @@ export interface SpawnRequest {
 /** With `soon`, an idle session is being closed to make room; with `full`, none is idle. */
 export type SlotAnswer = 'granted' | 'soon' | 'full'
 
+export interface RateVerdict {
+  /** 0 when the turn may start. */
+  waitMs: number
+  /** The sender has not had to wait lately, and so does not know yet. */
+  news: boolean
+}
+
 export interface SessionSupervisorSide {
   message:
     | { type: 'end-agent'; mark: string }
@@ -69,6 +76,7 @@ export interface SessionSupervisorSide {
     finish(finish: Finish, sessionOpen: boolean): Promise<Finished>
     /** Asks for one of the `maxConcurrentSessions`. Unless granted now, it is by a later message. */
     requestSlot(conversation: number): SlotAnswer
+    takeTurn(senderId: string, limit: RateLimit): RateVerdict
     spawnAgent(request: SpawnRequest): Promise<{ downloading: boolean }>
   }
 }

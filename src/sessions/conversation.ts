@@ -6,6 +6,7 @@ import { CommandWork, resultOf, runCommand } from './commands/command-work.js'
 import type { ConversationView } from './commands/context.js'
 import type { ConversationState } from './contract.js'
 import { Permissions } from './permissions.js'
+import { lateness, QueueHead } from './queue-head.js'
 import { answerToCutTurn } from './recovery.js'
 import { SessionKeeper } from './session-keeper.js'
 import type { Surroundings } from './surroundings.js'
@@ -35,6 +36,7 @@ export class Conversation implements ConversationView {
   readonly #voice: Voice
   readonly #permissions: Permissions
   readonly #betweenTurns: BetweenTurns
+  readonly #queue: QueueHead
   /** Messages up to these were found in the store, so word of their arrival is stale. */
   readonly #found = { atStart: 0, inQueue: 0 }
   #stopping: { grace: NodeJS.Timeout; reply: Reply<void> } | undefined
@@ -48,12 +50,17 @@ export class Conversation implements ConversationView {
     })
     this.#permissions = new Permissions(around, () => this.keeper.territory)
     this.#betweenTurns = new BetweenTurns(this.#voice, this.#permissions)
+    this.#queue = new QueueHead(around, this.#voice, () => this.mailbox.tell({ type: 'wake' }))
     this.mailbox = new Mailbox((message) => this.#receive(message), onCrash)
     this.mailbox.tell({ type: 'start' })
   }
 
   get turn(): Turn | undefined {
     return this.work instanceof Turn ? this.work : undefined
+  }
+
+  get held(): StoredMessage[] {
+    return this.#queue.held
   }
 
   get state(): ConversationState {
@@ -70,12 +77,15 @@ export class Conversation implements ConversationView {
 
   async drop(messages: StoredMessage[], note: string): Promise<void> {
     await this.#answer(messages, { type: 'answered', outcome: 'cancelled', events: [], note })
+    this.#queue.release()
+    this.mailbox.tell({ type: 'wake' })
   }
 
   /** Lets go of everything. A turn that is still running is left for the next start to report as cut. */
   dispose(): Promise<void> {
     this.mailbox.close()
     clearTimeout(this.#stopping?.grace)
+    this.#queue.release()
     this.work?.interrupt()
     this.#betweenTurns.flush()
     return this.keeper.close()
@@ -105,13 +115,12 @@ export class Conversation implements ConversationView {
 
   async #start(): Promise<void> {
     const { store, conversation } = this.around
-    const [leftovers, storedId, undelivered] = await Promise.all([
+    const [leftovers, undelivered] = await Promise.all([
       store.inbox.leftovers(conversation),
-      store.bindings.sessionOf(conversation, this.keeper.scope),
       store.outbox.pendingIn(conversation),
       this.#permissions.load(),
+      this.keeper.load(),
     ])
-    this.keeper.storedId = storedId
     this.#found.atStart = leftovers.latestSeq
     // The actor before this one may have died between storing a reply and passing it on.
     for (const reply of undelivered) this.#voice.pass(reply)
@@ -140,16 +149,24 @@ export class Conversation implements ConversationView {
       return void (await this.#answer([message], resultOf(questions.answer(message, optionId))))
     if (!this.turn) return
     const ahead = await this.around.store.inbox.ahead(this.around.conversation, message.seq)
-    if (ahead > 0) this.#voice.notice(message, (say) => say.waiting.queued(ahead))
+    // A person is told once for each turn that they wait behind; a program, for each message.
+    const tell = message.pacing ? ahead === this.turn.messages.length : ahead > 0
+    if (tell) this.#voice.notice(message, (say) => say.waiting.queued(ahead))
   }
 
   async #advance(): Promise<void> {
     if (this.work || this.#stopping) return
-    const [next] = await this.around.store.inbox.queue(this.around.conversation, 1)
-    if (!next) return
-    this.#found.inQueue = Math.max(this.#found.inQueue, next.seq)
-    if (next.command) this.work = new CommandWork(this, next, this.#report)
-    else this.#startTurn({ messages: [next], prompt: [next], started: false })
+    const next = await this.#queue.next()
+    const [first] = next
+    if (!first) return
+    this.#found.inQueue = Math.max(this.#found.inQueue, ...next.map(({ seq }) => seq))
+    if (first.command) {
+      this.work = new CommandWork(this, first, this.#report)
+      return
+    }
+    const lateMs = lateness(first, first.seq <= this.#found.atStart)
+    if (lateMs) this.#voice.notice(first, (say) => say.waiting.late(lateMs))
+    this.#startTurn({ messages: next, prompt: next, started: false })
   }
 
   #startTurn(order: TurnOrder): void {

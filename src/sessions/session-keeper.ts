@@ -1,13 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { codeOf, messageOf } from '../base/errors.js'
 import { succeedsWithin, unlessAborted } from '../base/time.js'
-import type { Chat } from '../chat/messages.js'
+import type { Chat, Show } from '../chat/messages.js'
 import type { PastEntry } from '../chat/turn-events.js'
 import { chatFolder } from '../media/received-files.js'
 import type { Territory } from '../policy/territory.js'
 import type { AgentEvent, AgentSession } from '../protocols/agent.js'
 import { type AgentSettings, scopeOf } from '../protocols/settings.js'
-import type { SessionRef } from '../store/bindings.js'
+import type { Choices, SessionRef } from '../store/bindings.js'
 import type { Surroundings } from './surroundings.js'
 import type { Line } from './voice.js'
 
@@ -27,6 +27,7 @@ export class SessionKeeper {
   readonly agent: AgentSettings
   /** The session that the store names. A new one is stored with its first prompt, before which it cannot be loaded. */
   storedId: string | undefined
+  choices: Choices = {}
   readonly #around: Surroundings
   readonly #listener: KeeperListener
   readonly #chats = new Set<Chat>()
@@ -46,6 +47,10 @@ export class SessionKeeper {
     return scopeOf(this.agent, this.agent.cwd)
   }
 
+  get show(): Show {
+    return { ...this.agent.show, ...this.choices.show }
+  }
+
   /** The session, if it could take a prompt right now. */
   get ready(): AgentSession | undefined {
     return this.#session?.usable && !this.#settling ? this.#session : undefined
@@ -59,6 +64,18 @@ export class SessionKeeper {
     const { closedPaths, mediaRoot } = this.#around.settings
     const granted = [...this.#chats].map((chat) => chatFolder(mediaRoot, chat))
     return { cwd: this.agent.cwd, closed: closedPaths, granted }
+  }
+
+  async load(): Promise<void> {
+    const { store, conversation } = this.#around
+    this.choices = await store.bindings.choicesOf(conversation)
+    this.storedId = await store.bindings.sessionOf(conversation, this.scope)
+  }
+
+  async choose(changes: Choices): Promise<void> {
+    const choices = { ...this.choices, ...changes }
+    await this.#around.store.bindings.saveChoices(this.#around.conversation, choices)
+    this.choices = choices
   }
 
   refTo(sessionId: string): SessionRef {

@@ -78,6 +78,7 @@ export class SessionThread {
       redactor: this.#redactor,
       agent: (id) => this.#agent(id),
       acquireSlot: (onFull) => this.#acquireSlot(conversation, onFull),
+      takeTurn: this.#supervisor.remote.takeTurn,
       finish: this.#supervisor.remote.finish,
       show: (output) => this.#channels.get(channelOf(output.chat))?.tell(output),
     }

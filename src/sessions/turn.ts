@@ -60,7 +60,7 @@ export class Turn implements Work {
     this.#started = started
     this.#first = messages[0] as StoredMessage
     this.#say = phrases[this.#first.language]
-    this.output = new TurnOutput(tools.around, messages, tools.keeper.agent.show)
+    this.output = new TurnOutput(tools.around, messages, tools.keeper.show)
     this.questions = new Questions({
       sender: this.#first.sender,
       say: this.#say,

@@ -1,4 +1,4 @@
-import type { Chat } from '../chat/messages.js'
+import type { Chat, Show } from '../chat/messages.js'
 import type { Language } from '../chat/phrases/index.js'
 import type { Database } from './database.js'
 
@@ -12,6 +12,11 @@ export interface SessionRef {
   scope: string
   sessionId: string
   cwd: string
+}
+
+/** What a conversation's users have chosen with commands. */
+export interface Choices {
+  show?: Partial<Show>
 }
 
 /** Which conversation each chat feeds, and which agent session stands behind each conversation. */
@@ -78,6 +83,14 @@ export class Bindings {
     )
   }
 
+  choicesOf(conversation: number): Choices {
+    return JSON.parse(this.#db.value('SELECT choices FROM conversations WHERE id = ?', conversation) ?? '{}')
+  }
+
+  saveChoices(conversation: number, choices: Choices): void {
+    this.#db.run('UPDATE conversations SET choices = ? WHERE id = ?', JSON.stringify(choices), conversation)
+  }
+
   standingApprovals(conversation: number): string[] {
     return this.#db.column('SELECT subject FROM standing_approvals WHERE conversation = ?', conversation)
   }
@@ -87,7 +100,9 @@ export class Bindings {
   }
 
   #newConversation(chat: Chat, session: SessionRef | undefined): number {
-    const conversation = this.#db.insert('INSERT INTO conversations (opened_by) VALUES (?)', chat)
+    // What the chat has chosen, such as its directory, goes with it.
+    const choices = JSON.stringify(this.choicesOf(this.find(chat)?.conversation ?? 0))
+    const conversation = this.#db.insert('INSERT INTO conversations (opened_by, choices) VALUES (?, ?)', chat, choices)
     if (session) this.saveSession(conversation, session)
     return conversation
   }

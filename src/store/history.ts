@@ -102,6 +102,11 @@ export class History {
            AND seq NOT IN (SELECT seq FROM ${unfinished}) ORDER BY seq LIMIT ${PRUNED_AT_ONCE})`,
         before,
       )
-    return from('messages', 'inbox') + from('replies', 'outbox')
+    const sends = this.#db.run(
+      `DELETE FROM sends WHERE at < ? AND id IN (
+         SELECT id FROM sends WHERE state NOT IN ('pending', 'parked') ORDER BY id LIMIT ${PRUNED_AT_ONCE})`,
+      before,
+    )
+    return from('messages', 'inbox') + from('replies', 'outbox') + sends
   }
 }

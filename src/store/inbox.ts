@@ -62,8 +62,11 @@ export class Inbox {
 
   /** A prompt for a conversation that `isReady` is stored as started, so that one synced commit does for both. */
   add({ message, command, language }: Arrival, isReady: (conversation: number) => boolean): Admission {
-    const { chat, key } = message
-    const known = this.#db.value<number>('SELECT seq FROM messages WHERE chat = ? AND key = ?', chat, key)
+    const { chat, key, fingerprint } = message
+    const known =
+      this.#db.value<number>('SELECT seq FROM messages WHERE chat = ? AND key = ?', chat, key) ??
+      (fingerprint &&
+        this.#db.value<number>('SELECT seq FROM fingerprints WHERE chat = ? AND fingerprint = ?', chat, fingerprint))
     if (known) return { duplicate: true, seq: known }
 
     const binding = this.#bindings.find(chat) ?? { conversation: this.#bindings.bind(chat), language: 'en' }
@@ -91,7 +94,8 @@ export class Inbox {
       Number(!message.silent),
       JSON.stringify(body),
     )
-    const started = !command && ahead === 0 && isReady(conversation)
+    if (fingerprint) this.#db.run('INSERT INTO fingerprints VALUES (?, ?, ?)', seq, chat, fingerprint)
+    const started = !command && !message.pacing && ahead === 0 && isReady(conversation)
     const state = command?.urgent ? 'urgent' : started ? 'started' : 'waiting'
     this.#db.run('INSERT INTO inbox VALUES (?, ?, ?)', conversation, seq, state)
     return { duplicate: false, conversation, message: { ...body, seq }, started }

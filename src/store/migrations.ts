@@ -4,6 +4,8 @@ export const MIGRATIONS: readonly string[] = [
   CREATE TABLE conversations (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     opened_by TEXT NOT NULL,
+    -- What its users have chosen with commands, as JSON.
+    choices TEXT NOT NULL DEFAULT '{}',
     -- What was said in its agent session before it came to us, as JSON.
     prologue TEXT
   ) STRICT;
@@ -48,6 +50,14 @@ export const MIGRATIONS: readonly string[] = [
   ) STRICT;
   CREATE INDEX messages_by_conversation ON messages (conversation);
 
+  -- Second marks of messages, for platforms that send copies under new ids.
+  CREATE TABLE fingerprints (
+    seq INTEGER PRIMARY KEY REFERENCES messages ON DELETE CASCADE,
+    chat TEXT NOT NULL,
+    fingerprint TEXT NOT NULL,
+    UNIQUE (chat, fingerprint)
+  ) STRICT;
+
   CREATE TABLE replies (
     seq INTEGER PRIMARY KEY,
     chat TEXT NOT NULL,
@@ -80,6 +90,40 @@ export const MIGRATIONS: readonly string[] = [
     seq INTEGER NOT NULL,
     PRIMARY KEY (chat, seq)
   ) STRICT, WITHOUT ROWID;
+
+  -- The messages that a messaging platform is sent: replies as they are split and rendered, and lines of the moment.
+  CREATE TABLE sends (
+    id INTEGER PRIMARY KEY,
+    chat TEXT NOT NULL,
+    reply INTEGER,
+    state TEXT NOT NULL CHECK (state IN ('pending', 'parked', 'undeliverable', 'sent', 'dropped')),
+    at INTEGER NOT NULL,
+    message_id TEXT,
+    body TEXT NOT NULL
+  ) STRICT;
+  CREATE INDEX sends_by_chat ON sends (chat, at);
+  CREATE INDEX sends_unsent ON sends (chat) WHERE state NOT IN ('sent', 'dropped');
+
+  -- How much of a running turn its chat has been sent, as JSON.
+  CREATE TABLE turn_marks (
+    chat TEXT PRIMARY KEY,
+    body TEXT NOT NULL
+  ) STRICT;
+
+  -- Who was admitted or shut out by a command or by pairing. The newest row about a person counts.
+  CREATE TABLE people (
+    channel TEXT NOT NULL,
+    id TEXT NOT NULL,
+    role TEXT NOT NULL CHECK (role IN ('owner', 'member', 'revoked')),
+    name TEXT,
+    PRIMARY KEY (channel, id)
+  ) STRICT;
+
+  CREATE TABLE pairing_codes (
+    channel TEXT PRIMARY KEY,
+    code TEXT NOT NULL,
+    offered_at INTEGER NOT NULL
+  ) STRICT;
 
   -- Agent processes that may be alive, so that a new start can end what a killed gateway left.
   CREATE TABLE processes (

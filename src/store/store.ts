@@ -3,7 +3,9 @@ import { ChatList } from './chat-list.js'
 import { Database } from './database.js'
 import { History } from './history.js'
 import { Inbox } from './inbox.js'
+import { Ledger } from './ledger.js'
 import { Outbox } from './outbox.js'
+import { People } from './people.js'
 import { ProcessMarks } from './process-marks.js'
 
 export interface Tables {
@@ -12,6 +14,8 @@ export interface Tables {
   outbox: Outbox
   history: History
   chatList: ChatList
+  ledger: Ledger
+  people: People
   processes: ProcessMarks
 }
 
@@ -19,7 +23,7 @@ export interface Tables {
  * Writes that need not wait for the disk. If a power cut undoes one, a finished turn is reported as cut or a reply is
  * sent again; nothing is lost and nothing runs twice.
  */
-const UNSYNCED = new Set(['inbox.checkpoint', 'outbox.add', 'outbox.markDelivered'])
+const UNSYNCED = new Set(['inbox.checkpoint', 'outbox.add', 'outbox.markDelivered', 'ledger.add', 'ledger.update'])
 
 /** A gateway's state. Actors are caches of it, and reach it through `call`. */
 export class Store {
@@ -41,6 +45,8 @@ export class Store {
       inbox: new Inbox(db, bindings, outbox),
       history: new History(db),
       chatList: new ChatList(db, bindings),
+      ledger: new Ledger(db, outbox),
+      people: new People(db),
       processes: new ProcessMarks(db),
     }
   }

@@ -2,9 +2,10 @@ import { join } from 'node:path'
 import { type ErrorData, fromErrorData } from '../base/errors.js'
 import type { Log } from '../base/log.js'
 import { type Deferred, deferred, MINUTE, SECOND } from '../base/time.js'
-import type { ChannelStatus, ChannelSupervisorSide } from '../channels/contract.js'
+import type { ChannelStatus, ChannelSupervisorSide, Wishes } from '../channels/contract.js'
 import type { ChannelConfig } from '../config/config.js'
 import { gatewayFolder } from '../os/home.js'
+import { commandMenu } from '../sessions/commands/table.js'
 import { afterCrash, FORCED, STOPPED } from './restart-policy.js'
 import type { Services } from './services.js'
 import { type ChannelThread, spawnThread } from './spawn-thread.js'
@@ -14,7 +15,7 @@ const STOP_DEADLINE_MS = 5 * SECOND
 /** A channel that has crashed too often is left alone for this long. */
 const REST_MS = 10 * MINUTE
 /** Failures that a restart cannot fix. */
-const NEEDS_A_PERSON = ['NEEDS_LOGIN', 'NEEDS_OPERATOR', 'STATE_FILE_UNREADABLE']
+const NEEDS_A_PERSON = ['NEEDS_LOGIN', 'NEEDS_OPERATOR', 'STATE_FILE_UNREADABLE', 'PROXY_INVALID']
 
 /** Keeps one channel running in a thread of its own. */
 export class ChannelChild {
@@ -42,7 +43,7 @@ export class ChannelChild {
   }
 
   /** Settles with this attempt. After a failure, restarts follow all the same. */
-  start(): Promise<void> {
+  start(wishes: Wishes = {}): Promise<void> {
     if (this.#thread) return this.#starting.promise
     clearTimeout(this.#timer)
     const { config, store, switchboard } = this.#services
@@ -54,6 +55,9 @@ export class ChannelChild {
       logLevel: config.gateway.logLevel,
       folder: join(gatewayFolder(config.gateway.name), 'channels', id),
       mediaRoot: config.gateway.mediaTempDir,
+      commands: commandMenu(config.gateway.language),
+      attended: Boolean(wishes.login || this.#services.operator),
+      wishes,
       previousPort: this.reported?.port,
       repliesBefore: store.tables.outbox.latestSeq(),
     }
@@ -131,11 +135,23 @@ export class ChannelChild {
 
   #onStatus(status: ChannelStatus): void {
     const { connection, detail, url } = status
+    const offered = this.reported?.access?.pairingCode
     const changed = connection !== this.reported?.connection || detail !== this.reported.detail
     this.reported = { ...status, detail: detail && this.#services.secrets.redactor.redact(detail) }
+    const { pairingCode } = status.access ?? {}
+    if (pairingCode && pairingCode !== offered) this.#offerPairing(pairingCode)
     if (!changed) return
     if (connection === 'online') this.#log.info(url ? `Listening on ${url}` : 'Connected')
-    else this.#log.warn(detail ?? 'Not connected')
+    else if (detail) this.#log.warn(detail)
+  }
+
+  #offerPairing(code: string): void {
+    const { operator } = this.#services
+    if (operator) operator.offerPairing(this.config.id, code)
+    else
+      this.#log.warn(
+        `Nobody owns this channel yet. "tia-gateway access pair ${this.config.id}" gives the code to pair with.`,
+      )
   }
 
   #onEnded(cause: ErrorData): void {
@@ -148,6 +164,10 @@ export class ChannelChild {
     }
 
     this.#failure = this.#services.secrets.redactor.redact(cause.message)
+    if (cause.code === 'RELOAD') {
+      this.#log.info(cause.message)
+      return void this.start().catch(() => {})
+    }
     if (NEEDS_A_PERSON.includes(cause.code ?? '')) {
       this.#state = 'failed'
       return this.#log.error(cause.message, { code: cause.code })

@@ -59,7 +59,7 @@ export class Conversations implements ConversationParent {
 
   async submit(message: NewMessage): Promise<Receipt> {
     const { config, store } = this.services
-    const command = parseCommand(message.text)
+    const command = parseCommand(message.text, message.commandPrefix)
     const language = config.gateway.language === 'auto' ? languageOf(message.text) : config.gateway.language
     const isReady = (id: number): boolean => this.#children.get(id)?.sessionOpen ?? false
     const admission = await store.transact(({ inbox }) => inbox.add({ message, command, language }, isReady))

@@ -5,6 +5,7 @@ import { codeOf, GatewayError, messageOf } from '../base/errors.js'
 import type { Log } from '../base/log.js'
 import { HOUR, SECOND } from '../base/time.js'
 import { VERSION } from '../base/version.js'
+import type { Wishes } from '../channels/contract.js'
 import { phrases } from '../chat/phrases/index.js'
 import type { ChannelConfig, Config } from '../config/config.js'
 import { runningRecord } from '../control/client.js'
@@ -20,7 +21,7 @@ import { clean } from './housekeeping.js'
 import { type LogSink, Logs } from './logs.js'
 import { FORCED } from './restart-policy.js'
 import { Secrets } from './secrets.js'
-import type { Services } from './services.js'
+import type { GatewayOperator, Services } from './services.js'
 import type { GatewayStatus } from './status.js'
 import { Switchboard } from './switchboard.js'
 import { actorTree } from './tree.js'
@@ -34,8 +35,14 @@ export interface ChannelLink {
   webLink?: string
 }
 
+export interface StartOptions {
+  sink: LogSink
+  operator?: GatewayOperator
+  wishes?: Wishes
+}
+
 /** What commands can ask of a running gateway. */
-export type ControlApi = Pick<Gateway, 'status' | 'restart' | 'links'>
+export type ControlApi = Pick<Gateway, 'status' | 'restart' | 'links'> & { store: Store['call'] }
 
 /** The root of the tree. It runs on the main thread, which is never terminated. */
 export class Gateway {
@@ -50,15 +57,23 @@ export class Gateway {
   #stopping: Promise<void> | undefined
 
   /** Resolves once every channel has started. If one cannot listen, nothing is left running. */
-  static async start(config: Config, sink: LogSink): Promise<Gateway> {
+  static async start(config: Config, { sink, operator, wishes }: StartOptions): Promise<Gateway> {
     const folder = gatewayFolder(config.gateway.name)
     const store = await openStore(config.gateway.name, join(folder, 'gateway.db'))
     const secrets = new Secrets(config)
     const logs = new Logs(config.gateway.logLevel, secrets.redactor, sink)
     const socketFolder = createSocketFolder(join(folder, 'run'))
-    const gateway = new Gateway({ config, store, secrets, logs, socketFolder, switchboard: new Switchboard() })
+    const gateway = new Gateway({
+      config,
+      store,
+      secrets,
+      logs,
+      socketFolder,
+      operator,
+      switchboard: new Switchboard(),
+    })
     try {
-      await gateway.#start()
+      await gateway.#start(wishes)
       return gateway
     } catch (error) {
       await gateway.stop()
@@ -82,7 +97,7 @@ export class Gateway {
       pid: process.pid,
       startedAt: this.#startedAt.toISOString(),
       agent: { id, label, cwd },
-      outbox: store.tables.outbox.depth(),
+      outbox: store.tables.outbox.depth() + store.tables.ledger.depth(),
       agentProcesses: this.#conversations.threads.agentProcesses,
       actors: await actorTree(this.#channels, this.#conversations, this.#vitals),
     }
@@ -113,12 +128,13 @@ export class Gateway {
     return this.#stopping
   }
 
-  async #start(): Promise<void> {
+  async #start(wishes: Wishes | undefined): Promise<void> {
     const { config, socketFolder } = this.#services
     const api: ControlApi = {
       status: () => this.status(),
       restart: (name, force) => this.restart(name, force),
       links: () => this.links(),
+      store: this.#services.store.call,
     }
     const record = {
       name: config.gateway.name,
@@ -126,7 +142,7 @@ export class Gateway {
       socket: newSocketPath(socketFolder),
       ...config.origin,
     }
-    const channels = Promise.all(this.#channels.map((channel) => this.#startChannel(channel)))
+    const channels = Promise.all(this.#channels.map((channel) => this.#startChannel(channel, wishes)))
     channels.catch(() => {})
     this.#stopControl = await serveControl(record, api)
     await endLeftoverAgents(this.#services)
@@ -147,20 +163,26 @@ export class Gateway {
   }
 
   /** A port that cannot be had stops the start. Any other failure is that channel's alone. */
-  async #startChannel(channel: ChannelChild): Promise<void> {
+  async #startChannel(channel: ChannelChild, wishes: Wishes | undefined): Promise<void> {
     try {
-      await channel.start()
+      await channel.start({
+        ...wishes,
+        login: Boolean(this.#services.operator && (wishes?.login || channel.config.forceLogin)),
+      })
     } catch (error) {
       if (codeOf(error) === 'LISTEN_FAILED') throw error
     }
   }
 
   #channelChild(channel: ChannelConfig): ChannelChild {
-    const { store } = this.#services
+    const { store, operator } = this.#services
+    const atLogin = operator?.atLogin(channel.id)
     return new ChannelChild(this.#services, channel, {
       store: store.call,
       submit: (message) => this.#conversations.submit(message),
       recall: (conversation) => this.#conversations.recall(conversation),
+      showLoginStep: (step) => atLogin?.show(step),
+      askDigits: async (wrongBefore) => atLogin?.askDigits(wrongBefore) ?? '',
       adoptSessions: async () => {
         if (this.#stopping) return
         const sessions = await this.#conversations.threads.next().thread.peer.remote.listSessions()

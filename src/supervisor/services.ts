@@ -1,8 +1,15 @@
+import type { Operator } from '../channels/messaging/connector.js'
 import type { Config } from '../config/config.js'
 import type { Store } from '../store/store.js'
 import type { Logs } from './logs.js'
 import type { Secrets } from './secrets.js'
 import type { Switchboard } from './switchboard.js'
+
+/** The person who started the gateway, if they are watching it. */
+export interface GatewayOperator {
+  atLogin(channelId: string): Operator
+  offerPairing(channelId: string, code: string): void
+}
 
 /** What all parts of the supervisor share. */
 export interface Services {
@@ -12,4 +19,5 @@ export interface Services {
   readonly secrets: Secrets
   readonly switchboard: Switchboard
   readonly socketFolder: string
+  readonly operator: GatewayOperator | undefined
 }

@@ -5,6 +5,7 @@ import { AgentChildren } from './agent-children.js'
 import { afterCrash, FORCED, STOPPED } from './restart-policy.js'
 import type { Services } from './services.js'
 import { type SessionThread, spawnThread } from './spawn-thread.js'
+import { TurnRates } from './turn-rates.js'
 
 /** Each thread has its own agent processes, so unless a number is configured, one is filled before another is opened. */
 const CONVERSATIONS_BEFORE_NEXT_THREAD = 50
@@ -35,6 +36,7 @@ export class SessionThreads {
   readonly #listener: CarrierListener
   readonly #maxShared: number
   readonly #fillTo: number
+  readonly #rates = new TurnRates()
   readonly #open = new Set<Carrier>()
   /** Those too that have ended, while their agents have not. */
   readonly #all = new Set<Carrier>()
@@ -119,6 +121,7 @@ export class SessionThreads {
           store: services.store.call,
           finish: listener.finish,
           requestSlot: listener.requestSlot,
+          takeTurn: (senderId, limit) => this.#rates.take(senderId, limit),
           spawnAgent: (request) => agents.spawn(request),
         },
         receive: (message) =>

@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process'
 import { EventEmitter, once } from 'node:events'
-import { readdirSync, readFileSync } from 'node:fs'
+import { existsSync, readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { createInterface } from 'node:readline'
 import { callGateway } from '../../src/control/client.js'
@@ -10,6 +10,8 @@ import { SocketClient } from './socket-client.js'
 import { eventually, whenever } from './waiting.js'
 
 export const TOKEN = 'test-token-0123456789abcdef'
+
+const recordIn = (folder) => JSON.parse(readFileSync(join(folder, 'running.json'), 'utf8'))
 
 /** The built gateway, run as a service would run it. */
 export class Gateway {
@@ -91,11 +93,14 @@ export class Gateway {
 
   get folder() {
     const all = join(this.home.path, '.tia-gateway/gateways')
-    return join(all, readdirSync(all)[0])
+    const isOwn = (folder) => existsSync(join(folder, 'running.json')) && recordIn(folder).file === this.configPath
+    return readdirSync(all)
+      .map((name) => join(all, name))
+      .find(isOwn)
   }
 
   call(method, ...args) {
-    return callGateway(JSON.parse(readFileSync(join(this.folder, 'running.json'), 'utf8')), method, args)
+    return callGateway(recordIn(this.folder), method, args)
   }
 
   cli(...args) {

@@ -1,7 +1,8 @@
+import { spanOf } from './span.js'
+
 const count = (n: number, noun: string): string => `${n} ${noun}${n === 1 ? '' : 's'}`
 
-const duration = (ms: number): string =>
-  ms < 120_000 ? `${Math.max(1, Math.round(ms / 1000))} s` : `${Math.round(ms / 60_000)} min`
+const duration = (ms: number): string => spanOf(ms, [' s', ' min', ' h'])
 
 export const en = {
   waiting: {
@@ -11,6 +12,9 @@ export const en = {
     download: (agent: string) => `Starting ${agent} with npx. The first time, its download can take a few minutes.`,
     oldProcess:
       'The agent did not stop when asked. Your message runs once its process has ended, within about a minute.',
+    late: (ms: number) =>
+      `Picked up ${duration(ms)} late, because the gateway was away. Working on it now; /cancel stops it.`,
+    rateLimit: (ms: number) => `That is a lot at once. Your messages wait, and the next runs in ${duration(ms)}.`,
     silence: (ms: number) => `No sign from the agent for ${duration(ms)}. Keep waiting, or send /cancel.`,
   },
 
@@ -53,6 +57,8 @@ export const en = {
       clear: 'Drop the waiting messages',
       approve: 'Allow what the agent asks for',
       deny: 'Refuse what the agent asks for',
+      show: "Show or hide the agent's thinking and tool calls",
+      pair: 'Get in with a one-time code',
       help: 'List the commands',
       new: 'Start a fresh session',
       list: "List the agent's sessions",
@@ -75,7 +81,25 @@ export const en = {
     noSessions: 'No ACP sessions found.',
     attached: (id: string) => `Attached this chat to ACP session ${id}.`,
     noSuchSession: (id: string) => `There is no session "${id}" that you can attach. /list shows those that you can.`,
+    showing: (thoughts: boolean, tools: boolean) =>
+      `Thoughts are ${thoughts ? 'shown' : 'hidden'}; tool calls are ${tools ? 'shown' : 'hidden'}.`,
+    admitted: {
+      owner: 'You are paired, as an owner. Send your agent a message, or /help.',
+      member: 'You are paired. Send the agent a message, or /help.',
+      guest: 'That code is not valid. You can talk to the agent all the same, as a guest.',
+    },
     nothingToRetry: 'There is nothing to retry.',
+  },
+
+  delivery: {
+    thinking: '[Thinking]',
+    working: (ms: number) => `Working for ${duration(ms)}`,
+    doing: (what: string) => `Now: ${what}`,
+    done: 'Done.',
+    pickNumber: 'Reply with the number.',
+    moreLines: (n: number) => `... and ${count(n, 'more line')}`,
+    held: '(There is more. Send any message to get the rest.)',
+    parked: 'A reply could not be delivered. It is kept, and will be tried again at your next message.',
   },
 
   status: {

@@ -1,7 +1,7 @@
 import type { en } from './en.js'
+import { spanOf } from './span.js'
 
-const duration = (ms: number): string =>
-  ms < 120_000 ? `${Math.max(1, Math.round(ms / 1000))} 秒` : `${Math.round(ms / 60_000)} 分钟`
+const duration = (ms: number): string => spanOf(ms, [' 秒', ' 分钟', ' 小时'])
 
 export const zh: typeof en = {
   waiting: {
@@ -9,6 +9,8 @@ export const zh: typeof en = {
     noRoom: '所有会话都在忙，一有空位就处理你的消息。',
     download: (agent) => `正在用 npx 启动 ${agent}。首次下载可能需要几分钟。`,
     oldProcess: '智能体没有按要求停止。等它的进程结束后（约一分钟内）就处理你的消息。',
+    late: (ms) => `网关刚才不在线，这条消息晚了 ${duration(ms)}才处理。现在开始运行，/cancel 可以停止。`,
+    rateLimit: (ms) => `消息有点多，正在排队，下一条将在 ${duration(ms)}后运行。`,
     silence: (ms) => `智能体已经 ${duration(ms)}没有动静。可以继续等待，或发送 /cancel。`,
   },
 
@@ -50,6 +52,8 @@ export const zh: typeof en = {
       clear: '清空排队中的消息',
       approve: '允许智能体的请求',
       deny: '拒绝智能体的请求',
+      show: '显示或隐藏智能体的思考和工具调用',
+      pair: '用一次性配对码加入',
       help: '列出命令',
       new: '开始新会话',
       list: '列出智能体的会话',
@@ -72,7 +76,24 @@ export const zh: typeof en = {
     noSessions: '没有找到 ACP 会话。',
     attached: (id) => `已将此聊天连接到 ACP 会话 ${id}。`,
     noSuchSession: (id) => `没有你可以连接的会话“${id}”。/list 会列出可用的会话。`,
+    showing: (thoughts, tools) => `思考过程：${thoughts ? '显示' : '隐藏'}；工具调用：${tools ? '显示' : '隐藏'}。`,
+    admitted: {
+      owner: '配对成功，你是所有者。直接给智能体发消息，或发送 /help。',
+      member: '配对成功。直接给智能体发消息，或发送 /help。',
+      guest: '配对码无效。你仍然可以以访客身份和智能体对话。',
+    },
     nothingToRetry: '没有可以重试的消息。',
+  },
+
+  delivery: {
+    thinking: '[思考]',
+    working: (ms) => `已处理 ${duration(ms)}`,
+    doing: (what) => `正在：${what}`,
+    done: '完成。',
+    pickNumber: '请回复数字。',
+    moreLines: (n) => `……还有 ${n} 行`,
+    held: '（还有后续内容，发送任意消息即可继续接收。）',
+    parked: '有一条回复没能送达。它已保存，会在你下次发消息时重试。',
   },
 
   status: {

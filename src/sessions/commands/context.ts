@@ -12,6 +12,8 @@ export interface ConversationView {
   readonly keeper: SessionKeeper
   readonly work: Work | undefined
   readonly turn: Turn | undefined
+  /** The messages that are next, while they wait for more from their sender or for the rate limit. */
+  readonly held: StoredMessage[]
   /** The ids that the last `/list` showed, so that a number means what the user saw. */
   listed: string[] | undefined
   /** The queue, without what is running. */

@@ -1,6 +1,7 @@
 import { excerpt } from '../../base/text.js'
 import type { Command } from '../../chat/messages.js'
-import type { Phrases } from '../../chat/phrases/index.js'
+import { type Language, type Phrases, phrases } from '../../chat/phrases/index.js'
+import { show } from './choice-commands.js'
 import type { CommandContext, CommandEntry } from './context.js'
 import { attach, list, startFresh } from './session-commands.js'
 import { status } from './status-command.js'
@@ -20,6 +21,8 @@ export const COMMANDS: Record<CommandName, CommandEntry> = {
   clear: { when: 'at-once', run: clear, aliases: ['清空'] },
   approve: { when: 'at-once', run: approve, usage: '[always]' },
   deny: { when: 'at-once', run: deny },
+  show: { when: 'in-order', run: show, usage: 'thoughts|tools on|off' },
+  pair: { when: 'at-once', run: pair, usage: 'CODE' },
   help: { when: 'at-once', run: help, aliases: ['帮助'] },
 }
 
@@ -27,12 +30,20 @@ const entries = Object.entries(COMMANDS) as [CommandName, CommandEntry][]
 const NAMES = new Map(entries.flatMap(([name, { aliases = [] }]) => [name, ...aliases].map((typed) => [typed, name])))
 
 /** Only an exact name counts. Anything else, such as a path or one of the agent's own commands, is a prompt. */
-export function parseCommand(text: string): Command | undefined {
-  const typed = /^\s*[/／](\S{1,30})(?=\s|$)/.exec(text)
+export function parseCommand(written: string, otherPrefix?: string): Command | undefined {
+  const start = written.trimStart()
+  const text = otherPrefix && start.startsWith(otherPrefix) ? `/${start.slice(otherPrefix.length)}` : start
+  const typed = /^[/／](\S{1,30})(?=\s|$)/.exec(text)
   const name = NAMES.get(typed?.[1]?.toLowerCase().replaceAll('_', '-') ?? '')
   if (!typed || !name) return undefined
   return { name, argument: text.slice(typed[0].length).trim(), urgent: COMMANDS[name].when === 'at-once' }
 }
+
+export const commandMenu = (language: Language | 'auto'): { name: string; description: string }[] =>
+  entries.map(([name]) => ({
+    name,
+    description: phrases[language === 'auto' ? 'en' : language].commands.summaries[name],
+  }))
 
 function help({ conversation, say: { commands } }: CommandContext): string {
   const own = entries.map(([name, { usage }]) => `/${usage ? `${name} ${usage}` : name} - ${commands.summaries[name]}`)
@@ -40,4 +51,9 @@ function help({ conversation, say: { commands } }: CommandContext): string {
     ({ name, description }) => `${NAMES.has(name) ? '//' : '/'}${name} - ${excerpt(description, 60)}`,
   )
   return [...own, commands.helpFooter, ...(agents.length > 0 ? ['', commands.agentCommands, ...agents] : [])].join('\n')
+}
+
+/** The channel has checked the code already: whoever gets this far is in. */
+function pair({ message, say }: CommandContext): string {
+  return say.commands.admitted[message.sender.role]
 }

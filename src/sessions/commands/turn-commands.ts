@@ -5,7 +5,13 @@ import type { CommandContext, CommandResult } from './context.js'
 
 const MAX_LISTED = 20
 
-export function cancel({ conversation: { work }, message, say }: CommandContext): string {
+export async function cancel({ conversation, message, say }: CommandContext): Promise<string> {
+  const { work } = conversation
+  const held = conversation.held.filter(({ seq }) => seq < message.seq)
+  if (held.length > 0) {
+    await conversation.drop(held, say.turn.cancelled)
+    return say.commands.cleared(held.length)
+  }
   if (!work || work.messages.some(({ seq }) => seq > message.seq)) return say.commands.nothingRunning
   work.cancel()
   return say.commands.stopping

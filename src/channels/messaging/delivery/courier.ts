@@ -1,0 +1,219 @@
+import { Mailbox, type Reply as ReplyTo } from '../../../actors/mailbox.js'
+import { messageOf } from '../../../base/errors.js'
+import { shorten } from '../../../base/text.js'
+import {
+  type Answer,
+  type Chat,
+  type ChatOutput,
+  localIdOf,
+  type NewMessage,
+  type Reply,
+} from '../../../chat/messages.js'
+import { phrases } from '../../../chat/phrases/index.js'
+import type { Answered, Question, TurnEvent } from '../../../chat/turn-events.js'
+import { type Block, render } from '../../../markup/index.js'
+import type { Entry, LedgerPage, Send, SendBody } from '../../../store/ledger.js'
+import { Allowance } from './allowance.js'
+import { compose, composeQuestion, textBlocks, withPrefix } from './compose.js'
+import { Presence } from './presence.js'
+import type { Line, Route } from './route.js'
+import { SendQueue } from './send-queue.js'
+import { freshMark, type TurnMark, TurnScript } from './turn-script.js'
+
+export type CourierMessage =
+  | ChatOutput
+  | { type: 'start' }
+  /** The chat's user has written. */
+  | { type: 'heard'; message: NewMessage }
+  | { type: 'say'; text: string; kind?: 'progress' }
+  | { type: 'online' }
+  | { type: 'tick' }
+  | { type: 'drain'; reply: ReplyTo<void> }
+
+const NOTHING_EXTRA = { thoughts: false, tools: false }
+
+/** The actor that turns one chat's output into entries of the ledger, which its queue then sends. */
+export class Courier {
+  readonly mailbox: Mailbox<CourierMessage>
+  readonly #route: Route
+  #allowance!: Allowance
+  #queue!: SendQueue
+  /** Of the running turn, or of the one that was running before a restart. */
+  #mark: TurnMark | undefined
+  #turn: { script: TurnScript; presence: Presence } | undefined
+
+  constructor(line: Line, chat: Chat) {
+    this.#route = { line, chat, localId: localIdOf(chat), inGroup: false, say: phrases.en, blockedUntil: 0 }
+    this.mailbox = new Mailbox((message) => this.#receive(message), line.fail)
+    this.mailbox.tell({ type: 'start' })
+  }
+
+  get isIdle(): boolean {
+    return !this.#turn && this.mailbox.depth === 0 && this.#queue?.isEmpty && this.#route.blockedUntil < Date.now()
+  }
+
+  #receive(message: CourierMessage): void | Promise<void> {
+    switch (message.type) {
+      case 'start':
+        return this.#start()
+      case 'heard':
+        this.#route.inGroup = message.message.inGroup ?? false
+        this.#allowance.renew(message.message.sentAt ?? Date.now())
+        return this.#queue.retryParked()
+      case 'online':
+        return this.#queue.retryParked()
+      case 'say':
+        return this.#post(message.kind ?? 'notice', textBlocks(message.text))
+      case 'turn-started':
+        return this.#onTurnStarted(message)
+      case 'events':
+        return this.#onEvents(message.events)
+      case 'reply':
+        return this.#onReply(message.reply)
+      case 'tick':
+        return this.#onTick()
+      case 'drain':
+        return message.reply(this.#queue.drained())
+    }
+  }
+
+  async #start(): Promise<void> {
+    const route = this.#route
+    const { context, connector } = route.line
+    const { unsent, mark, lastMessage, sentSinceThen } = (await context.store.ledger.pageOf(
+      route.chat,
+    )) as LedgerPage<TurnMark>
+    route.inGroup = lastMessage?.inGroup ?? false
+    route.say = phrases[lastMessage?.language ?? 'en']
+    this.#mark = mark
+    this.#allowance = new Allowance(
+      connector.capabilities.sendBudget,
+      lastMessage?.sentAt ?? lastMessage?.receivedAt ?? 0,
+      sentSinceThen,
+    )
+    this.#queue = new SendQueue(route, this.#allowance, unsent, ({ kind }) => {
+      if (kind !== 'notice' && context.settings.notifyFailures)
+        this.mailbox.tell({ type: 'say', text: route.say.delivery.parked, kind: 'progress' })
+    })
+  }
+
+  #onTurnStarted({ turn, show, language }: Extract<ChatOutput, { type: 'turn-started' }>): void {
+    this.#turn?.presence.end()
+    this.#route.say = phrases[language]
+    if (this.#mark?.turn !== turn) this.#mark = freshMark(turn, show)
+    const script = new TurnScript(this.#mark, this.#route.say)
+    const tick = (): void => void (this.mailbox.depth === 0 && this.mailbox.tell({ type: 'tick' }))
+    this.#turn = { script, presence: new Presence(this.#route, script, tick) }
+  }
+
+  async #onEvents(events: TurnEvent[]): Promise<void> {
+    if (!this.#turn) return
+    const { script, presence } = this.#turn
+    for (const event of events) {
+      script.add(event)
+      if (event.type === 'question' || event.type === 'answered') presence.setTyping(event.type === 'answered')
+      if (event.type === 'question') await this.#ask(script, event.question)
+      if (event.type === 'answered') await this.#closeQuestion(script.mark, event)
+    }
+  }
+
+  async #ask(script: TurnScript, question: Question): Promise<void> {
+    const { mark } = script
+    if (mark.done.includes(question.id)) return
+    const before = await this.#composeAnswer(mark, () => script.takeAll())
+    mark.done.push(question.id)
+    mark.asking = question.id
+    await this.#enterOfTurn(mark, { sends: [...before, ...(await composeQuestion(this.#route, question))], mark })
+  }
+
+  async #closeQuestion(
+    mark: TurnMark,
+    { questionId, verdict, by }: Pick<Answered, 'questionId' | 'verdict' | 'by'>,
+  ): Promise<void> {
+    if (mark.asking !== questionId) return
+    const { line, chat, localId, say } = this.#route
+    mark.asking = undefined
+    this.#turn?.presence.noteShown()
+    await this.#queue.withdraw(questionId)
+    // Whoever answered is told by the answer to their message.
+    const unanswered = by === undefined && verdict !== say.approval.withdrawn
+    await this.#post('notice', textBlocks(unanswered ? verdict : undefined), { mark })
+
+    const sent = await line.context.store.ledger.lastOf(chat, questionId)
+    if (!sent?.buttons || !sent.messageId || !line.online || Date.now() < this.#route.blockedUntil) return
+    const asked = shorten(sent.plain.slice(0, sent.plain.lastIndexOf('1. ')).trim(), 1000)
+    const [closed] = render(textBlocks(`${asked}\n\n${verdict}`), line.connector.capabilities)
+    // Buttons that stay do no harm: each names its question.
+    line.connector
+      .closeQuestion?.(localId, sent.messageId, closed?.text ?? '')
+      .catch((error) => line.context.log.debug(messageOf(error)))
+  }
+
+  async #onReply(reply: Reply): Promise<void> {
+    if (reply.kind === 'notice') return this.#post('notice', textBlocks(reply.note), { reply: reply.seq })
+    const ofTurn = reply.kind === 'answer' && reply.to[0]?.seq === this.#mark?.turn
+    const mark = ofTurn ? (this.#mark as TurnMark) : freshMark(0, NOTHING_EXTRA)
+    if (ofTurn) await this.#endTurn(mark)
+
+    // From the stored answer, as that is all there is after a restart.
+    const script = new TurnScript(mark, this.#route.say)
+    for (const event of reply.events) script.add(event)
+    const note = textBlocks(reply.kind === 'answer' ? this.#noteOf(reply) : undefined)
+    const sends = await this.#composeAnswer(mark, () => script.takeAll(), note)
+    if (sends.length === 0 && mark.live)
+      sends.push(...(await compose(this.#route, 'notice', textBlocks(this.#route.say.delivery.done))))
+    await this.#enterOfTurn(mark, { sends, reply: reply.seq, mark: ofTurn ? null : undefined })
+  }
+
+  #noteOf({ note, outcome, to }: Answer): string | undefined {
+    const muted = outcome === 'failed' && !this.#route.line.context.settings.notifyFailures
+    return muted || to.every(({ silent }) => silent) ? undefined : note
+  }
+
+  async #endTurn(mark: TurnMark): Promise<void> {
+    this.#turn?.presence.end()
+    this.#turn = undefined
+    this.#mark = undefined
+    if (mark.asking)
+      await this.#closeQuestion(mark, { questionId: mark.asking, verdict: this.#route.say.approval.withdrawn })
+  }
+
+  async #onTick(): Promise<void> {
+    const { line } = this.#route
+    if (!this.#turn || this.#mark?.asking || !line.online || !this.#queue.isClear) return
+    const { script, presence } = this.#turn
+    const { mark } = script
+    if (line.connector.capabilities.live) {
+      if (await presence.showLive()) await this.#enter({ sends: [], mark })
+      return
+    }
+    if (!this.#allowance.hasSpare) return
+    const sends = presence.paragraphsAreDue ? await this.#composeAnswer(mark, () => script.takeFinished()) : []
+    if (sends.length === 0) sends.push(...(await compose(this.#route, 'progress', textBlocks(presence.dueProgress))))
+    if (sends.length === 0) return
+    presence.noteShown()
+    await this.#enter({ sends, mark })
+  }
+
+  #composeAnswer(mark: TurnMark, take: () => Block[], after: Block[] = []): Promise<SendBody[]> {
+    const prefix = mark.text === 0 ? this.#route.line.context.settings.aiPrefix : ''
+    return compose(this.#route, 'answer', [...withPrefix(prefix, take()), ...after])
+  }
+
+  async #post(kind: SendBody['kind'], blocks: Block[], entry: Omit<Entry, 'sends'> = {}): Promise<void> {
+    await this.#enter({ ...entry, sends: await compose(this.#route, kind, blocks) })
+  }
+
+  /** What a turn sends for good takes the place of its live message. */
+  #enterOfTurn(mark: TurnMark, entry: Entry): Promise<void> {
+    const [first] = entry.sends
+    if (first) first.replaces = mark.live?.handle
+    mark.live = undefined
+    return this.#enter(entry)
+  }
+
+  async #enter(entry: Entry): Promise<void> {
+    const ids = await this.#route.line.context.store.ledger.add(this.#route.chat, entry)
+    this.#queue.add(entry.sends.map((body, index): Send => ({ ...body, id: ids[index] as number, state: 'pending' })))
+  }
+}

@@ -1,0 +1,123 @@
+import { randomUUID } from 'node:crypto'
+import { messageOf } from '../../../base/errors.js'
+import { excerpt } from '../../../base/text.js'
+import { SECOND } from '../../../base/time.js'
+import { measure, render, renderPreview } from '../../../markup/index.js'
+import { failureOf } from '../failures.js'
+import type { Route } from './route.js'
+import type { TurnScript } from './turn-script.js'
+
+/** Where an answer cannot be shown as it grows, its finished paragraphs go out this often. */
+const EARLY_PARAGRAPHS_MS = 15 * SECOND
+const SHORTEST_TICK_MS = 50
+
+/** How a chat sees that a turn is going on: the typing sign, the growing answer, lines of progress. */
+export class Presence {
+  readonly #route: Route
+  readonly #script: TurnScript
+  readonly #startedAt = Date.now()
+  readonly #ticker: NodeJS.Timeout
+  #typing: NodeJS.Timeout | undefined
+  /** When the chat was last shown anything of this turn, and what. */
+  #shown = { at: this.#startedAt, version: 0, progress: '' }
+
+  constructor(route: Route, script: TurnScript, tick: () => void) {
+    const { connector, context } = route.line
+    const { live } = connector.capabilities
+    const frameMs = live ? (route.inGroup ? live.groupMs : live.chatMs) : SECOND
+    this.#route = route
+    this.#script = script
+    this.#ticker = setInterval(
+      tick,
+      Math.max(SHORTEST_TICK_MS, live ? frameMs : Math.min(frameMs, context.settings.progressIntervalMs)),
+    )
+    this.setTyping(true)
+  }
+
+  get paragraphsAreDue(): boolean {
+    return this.#quietMs >= Math.min(EARLY_PARAGRAPHS_MS, this.#route.line.context.settings.progressIntervalMs)
+  }
+
+  /** The next line of progress, if it is time for one. */
+  get dueProgress(): string | undefined {
+    return (this.#quietMs >= this.#route.line.context.settings.progressIntervalMs && this.#progress()) || undefined
+  }
+
+  noteShown(): void {
+    this.#shown = { at: Date.now(), version: this.#script.version, progress: '' }
+  }
+
+  setTyping(typing: boolean): void {
+    const repeatMs = this.#route.line.connector.capabilities.typing?.repeatMs
+    if (!repeatMs || typing === Boolean(this.#typing)) return
+    clearInterval(this.#typing)
+    this.#typing = typing ? setInterval(() => this.#signal(true), repeatMs) : undefined
+    this.#signal(typing)
+  }
+
+  /** Shows the answer so far, if there is news. Returns whether the live message is another than before. */
+  async showLive(): Promise<boolean> {
+    const { line, localId } = this.#route
+    const { mark, version } = this.#script
+    const progress = this.#progress()
+    const stale =
+      mark.live && this.#quietMs >= (line.connector.capabilities.live?.refreshMs ?? Number.POSITIVE_INFINITY)
+    if (version === this.#shown.version && progress === this.#shown.progress && !stale) return false
+    const frame = this.#frame(progress)
+    if ((!frame.text && !frame.progress) || Date.now() < this.#route.blockedUntil || !line.pace.bookSpare())
+      return false
+
+    const { key = randomUUID(), handle: before } = mark.live ?? {}
+    try {
+      const handle = (await line.connector.showLive?.(localId, { key, handle: before, ...frame })) ?? ''
+      this.#shown = { at: Date.now(), version, progress }
+      mark.live = { key, handle }
+      return handle !== before
+    } catch (error) {
+      this.#onFailure(error)
+      return false
+    }
+  }
+
+  end(): void {
+    clearInterval(this.#ticker)
+    this.setTyping(false)
+  }
+
+  get #quietMs(): number {
+    return Date.now() - this.#shown.at
+  }
+
+  /** The time in it changes only once an interval, so that it alone causes few edits. */
+  #progress(): string {
+    const { progressUpdates, progressIntervalMs } = this.#route.line.context.settings
+    const { delivery } = this.#route.say
+    const elapsedMs = Date.now() - this.#startedAt
+    const title = this.#script.doing?.title
+    const parts = [
+      elapsedMs >= progressIntervalMs && delivery.working(elapsedMs - (elapsedMs % progressIntervalMs)),
+      title && delivery.doing(excerpt(title, 80)),
+    ]
+    return progressUpdates ? parts.filter(Boolean).join(' · ') : ''
+  }
+
+  #frame(line: string): { text: string; progress: string } {
+    const { markup, maxText } = this.#route.line.connector.capabilities
+    const progress = render([{ type: 'text', text: line }], { markup, maxText })[0]?.text ?? ''
+    const room = { ...maxText, length: maxText.length - 2 * measure(progress, maxText.unit) }
+    return { text: renderPreview(this.#script.blocks, { markup, maxText: room }), progress }
+  }
+
+  #signal(typing: boolean): void {
+    const { line, localId, blockedUntil } = this.#route
+    if (line.online && Date.now() >= blockedUntil)
+      line.connector.setTyping?.(localId, typing).catch((error) => this.#onFailure(error))
+  }
+
+  /** None of this is worth a retry, and the answer itself will meet whatever is wrong. */
+  #onFailure(error: unknown): void {
+    const failure = failureOf(error)
+    if (failure.type === 'rate-limited') this.#route.blockedUntil = Date.now() + failure.retryAfterMs
+    this.#route.line.context.log.debug(messageOf(error), { chat: this.#route.chat })
+  }
+}

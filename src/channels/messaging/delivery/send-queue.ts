@@ -1,0 +1,185 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import { messageOf } from '../../../base/errors.js'
+import type { Send, SendState } from '../../../store/ledger.js'
+import type { OutgoingMessage } from '../connector.js'
+import { failureOf, needsAPerson } from '../failures.js'
+import type { Allowance } from './allowance.js'
+import type { Route } from './route.js'
+import { afterFailure } from './send-policy.js'
+
+/** A send that has failed this often while others went through is given up. */
+const MAX_STRIKES = 3
+
+/** Takes one chat's sends from the ledger to the platform: in order, paced, and with bounded retries. */
+export class SendQueue {
+  readonly #route: Route
+  readonly #allowance: Allowance
+  readonly #onParked: (send: Send) => void
+  /** In order, parked ones included. */
+  #sends: Send[]
+  /** Parked, and not overtaken by a send that went through since. */
+  readonly #failedLately = new Set<Send>()
+  #attempts = 0
+  #lastSentAt = 0
+  #pumping: Promise<void> | undefined
+  #inFlight: Promise<unknown> | undefined
+  #parkTimer: NodeJS.Timeout | undefined
+
+  constructor(route: Route, allowance: Allowance, unsent: Send[], onParked: (send: Send) => void) {
+    this.#route = route
+    this.#allowance = allowance
+    this.#sends = unsent
+    this.#onParked = onParked
+    this.retryParked()
+  }
+
+  get isEmpty(): boolean {
+    return this.#sends.length === 0
+  }
+
+  /** Nothing is waiting to go out next. */
+  get isClear(): boolean {
+    return !this.#sends.some(({ state }) => state === 'pending')
+  }
+
+  /** Resolves when all that can be sent now has been. */
+  async drained(): Promise<void> {
+    await this.#pumping
+  }
+
+  add(sends: Send[]): void {
+    this.#sends.push(...sends)
+    // If the platform is back, what was parked goes first.
+    if (sends.some(({ kind }) => kind === 'answer')) this.#unpark([...this.#failedLately])
+    this.pump()
+  }
+
+  retryParked(): void {
+    this.#unpark(this.#sends)
+    this.pump()
+  }
+
+  /** Drops what is left of a batch that is no longer needed. */
+  async withdraw(batch: string): Promise<void> {
+    await this.#inFlight
+    await this.#settle(
+      this.#sends.filter((send) => send.batch === batch),
+      'dropped',
+    )
+  }
+
+  pump(): void {
+    if (this.#pumping || !this.#next) return
+    this.#pumping = this.#pump().catch(this.#route.line.fail)
+  }
+
+  get #next(): Send | undefined {
+    const open = this.#route.line.online && this.#allowance.left > 0
+    return open ? this.#sends.find(({ state }) => state === 'pending') : undefined
+  }
+
+  async #pump(): Promise<void> {
+    do {
+      await this.#awaitTurn()
+      const send = this.#next
+      const attempt = send && this.#attempt(send)
+      this.#inFlight = attempt?.catch(() => {})
+      await attempt
+    } while (this.#next)
+    this.#pumping = undefined
+  }
+
+  async #awaitTurn(): Promise<void> {
+    const route = this.#route
+    const { chatMs, groupMs } = route.line.connector.capabilities.pace
+    const waitMs = (): number =>
+      Math.max(this.#lastSentAt + (route.inGroup ? groupMs : chatMs), route.blockedUntil) - Date.now()
+    while (waitMs() > 0) await sleep(waitMs())
+    const overallMs = route.line.pace.book()
+    if (overallMs > 0) await sleep(overallMs)
+  }
+
+  async #attempt(send: Send): Promise<void> {
+    const { line, localId } = this.#route
+    const outcome = await line.connector.send(localId, this.#outgoing(send)).then(
+      (sent) => ({ sent }),
+      (error: unknown) => ({ error }),
+    )
+    this.#lastSentAt = Date.now()
+    if ('error' in outcome) return this.#onFailure(send, outcome.error)
+
+    send.messageId = outcome.sent?.messageId
+    this.#allowance.use()
+    await this.#settle([send], 'sent')
+    await this.#strikeOvertaken()
+  }
+
+  #outgoing({ key, text, plain, usePlain, buttons, replaces }: Send): OutgoingMessage {
+    const isLastForNow = this.#allowance.left === 1 && this.#sends.filter(({ state }) => state === 'pending').length > 1
+    const footer = isLastForNow ? `\n\n${this.#route.say.delivery.held}` : ''
+    return { key, text: (usePlain ? plain : text) + footer, plain: usePlain, buttons, replaces }
+  }
+
+  async #onFailure(send: Send, error: unknown): Promise<void> {
+    const { line, chat } = this.#route
+    const { settings, log } = line.context
+    const failure = failureOf(error)
+    if (needsAPerson(failure)) throw error
+    if (failure.type !== 'rate-limited') this.#attempts++
+    const next = afterFailure(send, failure, this.#attempts, settings.maxDeliveryAttempts)
+    if (next.type === 'hold' || next.type === 'park') send.error = messageOf(error)
+    log[next.type === 'park' ? 'warn' : 'info'](`A send failed. ${messageOf(error)}`, { chat, next: next.type })
+
+    switch (next.type) {
+      case 'wait':
+        this.#route.blockedUntil = Date.now() + next.ms
+        return
+      case 'use-plain':
+        send.usePlain = true
+        return
+      case 'hold':
+        return this.#allowance.hold()
+      case 'drop':
+        return this.#settle([send], 'dropped')
+      case 'park':
+        return this.#park(send)
+    }
+  }
+
+  async #park(send: Send): Promise<void> {
+    send.parkings = (send.parkings ?? 0) + 1
+    this.#failedLately.add(send)
+    await this.#settle(this.#batchOf(send), 'parked')
+    clearTimeout(this.#parkTimer)
+    this.#parkTimer = setTimeout(() => this.retryParked(), this.#route.line.context.settings.deliveryParkTimeoutMs)
+    if (send.parkings === 1) this.#onParked(send)
+  }
+
+  /** A success shows that the platform works, so what is parked is at fault itself. The rest of its reply goes on without it. */
+  async #strikeOvertaken(): Promise<void> {
+    for (const send of this.#failedLately) {
+      this.#failedLately.delete(send)
+      if (send.state !== 'parked') continue
+      send.strikes = (send.strikes ?? 0) + 1
+      await this.#settle([send], send.strikes < MAX_STRIKES ? 'parked' : 'undeliverable')
+      for (const other of this.#batchOf(send)) if (other !== send && send.usePlain) other.state = 'pending'
+    }
+  }
+
+  #unpark(sends: Send[]): void {
+    const batches = new Set(sends.map(({ batch }) => batch))
+    for (const send of this.#sends) if (batches.has(send.batch)) send.state = 'pending'
+  }
+
+  #batchOf({ batch }: Send): Send[] {
+    return this.#sends.filter((send) => send.batch === batch)
+  }
+
+  async #settle(sends: Send[], state: SendState): Promise<void> {
+    if (sends.length === 0) return
+    for (const send of sends) send.state = state
+    this.#sends = this.#sends.filter((send) => send.state === 'pending' || send.state === 'parked')
+    this.#attempts = 0
+    await this.#route.line.context.store.ledger.update(sends)
+  }
+}

@@ -1,0 +1,134 @@
+import { codeOf, messageOf } from '../../base/errors.js'
+import { shorten } from '../../base/text.js'
+import { SECOND } from '../../base/time.js'
+import { chatOf, type NewMessage, type Pacing } from '../../chat/messages.js'
+import type { ChannelContext } from '../contract.js'
+import { commandBehind } from './buttons.js'
+import type { ButtonPress, Connector, IncomingAttachment, IncomingMessage } from './connector.js'
+import type { Delivery } from './delivery/delivery.js'
+import type { Doorkeeper } from './doorkeeper.js'
+import type { MessagingSettings } from './settings.js'
+
+/** How long the next piece of a paste, or the words that go with a file, are waited for. */
+const FOLLOW_UP_MS = 3 * SECOND
+const MAX_QUOTE_LENGTH = 4000
+
+const PLACEHOLDERS = { image: 'Image', voice: 'Voice', video: 'Video', file: 'File' }
+const placeholderOf = ({ kind, name }: IncomingAttachment): string =>
+  `[${PLACEHOLDERS[kind]}${name ? `: ${name}` : ''}]`
+
+/** From a platform's messages to the inbox: only those of admitted people, and each of them once. */
+export class Intake {
+  readonly #context: ChannelContext<MessagingSettings>
+  readonly #connector: Connector
+  readonly #doorkeeper: Doorkeeper
+  readonly #delivery: Delivery
+  /** Who is in the middle of a paste, whose later pieces do not mention us. */
+  #pasting: { chat: string; senderId: string; until: number } | undefined
+
+  constructor(
+    context: ChannelContext<MessagingSettings>,
+    connector: Connector,
+    doorkeeper: Doorkeeper,
+    delivery: Delivery,
+  ) {
+    this.#context = context
+    this.#connector = connector
+    this.#doorkeeper = doorkeeper
+    this.#delivery = delivery
+  }
+
+  /** Resolves once all are on disk. They are admitted one by one, since one may pair the sender of the next. */
+  async receive(batch: IncomingMessage[]): Promise<void> {
+    const admitted: [IncomingMessage, NewMessage][] = []
+    for (const incoming of batch) {
+      const message = await this.#admit(incoming)
+      if (message) admitted.push([incoming, message])
+    }
+    await Promise.all(admitted.map(([incoming, message]) => this.#store(incoming, message)))
+  }
+
+  async press({ id, chat: localChat, sender: from, value }: ButtonPress): Promise<string | undefined> {
+    const sender = await this.#doorkeeper.admit(from)
+    const text = commandBehind(value)
+    if (!sender || !text) return undefined
+    const chat = chatOf(this.#context.id, localChat)
+    const { seq, duplicate } = await this.#context.submit({ chat, id, key: `press ${id}`, sender, text, silent: true })
+    return duplicate ? undefined : this.#delivery.answerToPress(seq)
+  }
+
+  async #admit(incoming: IncomingMessage): Promise<NewMessage | undefined> {
+    const { id: channelId, settings } = this.#context
+    const { id, fingerprint, quote, sentAt, group, attachments = [] } = incoming
+    if (!this.#isForUs(incoming)) return undefined
+    const code = this.#pairingCodeIn(incoming.text)
+    const sender = await this.#doorkeeper.admit(incoming.sender, code)
+    const text = code
+      ? '/pair'
+      : [incoming.text, ...attachments.map(placeholderOf)].filter((line) => line.trim()).join('\n')
+    if (!sender) return undefined
+    return {
+      chat: chatOf(channelId, incoming.chat),
+      id,
+      key: id,
+      fingerprint,
+      sender,
+      // A bare mention is someone wondering what we are.
+      text: text || (quote ? '' : '/help'),
+      quote: quote && shorten(quote, MAX_QUOTE_LENGTH),
+      sentAt,
+      inGroup: Boolean(group),
+      commandPrefix: settings.channelCommandPrefix,
+      pacing: this.#pacingOf(incoming),
+    }
+  }
+
+  async #store(incoming: IncomingMessage, message: NewMessage): Promise<void> {
+    const { submit, log } = this.#context
+    try {
+      if ((await submit(message)).duplicate) return
+    } catch (error) {
+      // Left unconfirmed, it would come again and again, and hold up everyone else's.
+      if (codeOf(error) !== 'QUEUE_FULL') throw error
+      return this.#delivery.tell(message.chat, { type: 'say', text: messageOf(error) })
+    }
+    this.#delivery.tell(message.chat, { type: 'heard', message })
+    this.#connector.markReceived?.(incoming.chat, incoming.id).catch((error) => log.debug(messageOf(error)))
+  }
+
+  #isForUs({ chat, sender, group, text }: IncomingMessage): boolean {
+    if (!group || !this.#context.settings.groupRequireMention) return true
+    const pasting = this.#pasting
+    const goesOn = pasting?.chat === chat && pasting.senderId === sender.id && Date.now() < pasting.until
+    if (!group.addressed && !goesOn) return false
+    if (goesOn) this.#pasting = undefined
+    if (this.#looksCut(text)) this.#pasting = { chat, senderId: sender.id, until: Date.now() + FOLLOW_UP_MS }
+    return true
+  }
+
+  #pairingCodeIn(text: string): string | undefined {
+    const [, prefix, code] =
+      /^(\S{1,8}?)pair\s+([\w -]{1,40})$/i.exec(text.slice(0, 100).normalize('NFKC').trim()) ?? []
+    const isCommand = prefix === '/' || prefix === this.#context.settings.channelCommandPrefix
+    return isCommand ? code?.replace(/[ -]/g, '').toUpperCase() : undefined
+  }
+
+  #looksCut(text: string): boolean {
+    return text.length >= (this.#connector.capabilities.pasteCutLength ?? Number.POSITIVE_INFINITY)
+  }
+
+  #pacingOf({ text, attachments = [] }: IncomingMessage): Pacing {
+    const { mergeDebounceMs, maxMergeMessages: max, rateLimitMax, rateLimitWindowMs } = this.#context.settings
+    const rateLimit = rateLimitMax > 0 ? { max: rateLimitMax, windowMs: rateLimitWindowMs } : undefined
+    if (mergeDebounceMs === 0) return { rateLimit }
+    const cut = this.#looksCut(text)
+    const expectsMore = cut || (attachments.length > 0 && !text.trim())
+    // An app cuts at the last line break that fits, and drops it; only without one does it fill the message.
+    const joint = text.length >= this.#connector.capabilities.maxText.length || /\s$/.test(text) ? '' : '\n'
+    return {
+      merge: { quietMs: Math.max(mergeDebounceMs, expectsMore ? FOLLOW_UP_MS : 0), max },
+      joint: cut ? joint : undefined,
+      rateLimit,
+    }
+  }
+}

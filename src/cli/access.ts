@@ -1,0 +1,62 @@
+import { GatewayError } from '../base/errors.js'
+import { everyoneListed } from '../channels/messaging/roles.js'
+import type { MessagingSettings } from '../channels/messaging/settings.js'
+import { isMessaging } from '../channels/registry.js'
+import type { ChannelConfig } from '../config/config.js'
+import type { RemoteStore } from '../store/remote.js'
+import { channelNamed, configured, withStore } from './configured.js'
+import { type CommonOptions, report, table } from './output.js'
+
+const ROLES = { allow: 'member', owner: 'owner', revoke: 'revoked' } as const
+const RESULTS = { member: 'is admitted to', owner: 'is an owner of', revoked: 'is shut out of' }
+
+type Action = 'list' | 'pair' | keyof typeof ROLES
+
+export async function access(
+  action: Action,
+  channelId: string | undefined,
+  user: string | undefined,
+  options: CommonOptions,
+): Promise<void> {
+  const config = await configured(options)
+  const channels = config.channels.filter(isMessaging)
+  const named = (): ChannelConfig => channelNamed(channels, channelId, 'messaging channel')
+  await withStore(config, async (store) => {
+    if (action === 'list') return list(store, channelId ? [named()] : channels, options)
+    const { id: channel } = named()
+    if (action === 'pair') {
+      const code = await store.people.offerCode(channel)
+      return report(
+        options,
+        { channel, code },
+        () =>
+          `Send this to the bot of ${channel}: /pair ${code}\nIt works once. It makes an owner if there is none, and otherwise admits a member within a day.`,
+      )
+    }
+    const id = user?.trim()
+    if (!id || id === '*')
+      throw new GatewayError('USAGE', `Name one person: tia-gateway access ${action} ${channel} USER_ID`)
+    const role = ROLES[action]
+    await store.people.set(channel, { id, role })
+    report(options, { channel, id, role }, () => `${id} ${RESULTS[role]} ${channel}.`)
+  })
+}
+
+async function list(store: RemoteStore, channels: ChannelConfig[], options: CommonOptions): Promise<void> {
+  const people = []
+  for (const channel of channels) {
+    const settings = channel as unknown as MessagingSettings
+    const listed = everyoneListed(await store.people.of(channel.id), settings)
+    const everyone = settings.allowFrom.includes('*') ? [{ id: '*', role: 'guest', source: 'config', name: null }] : []
+    const counting = listed.filter((person) => listed.find(({ id }) => id === person.id) === person)
+    people.push(...[...counting, ...everyone].map((person) => ({ channel: channel.id, ...person })))
+  }
+  const rows = people.map(({ channel, id, role, source, name }) => [channel, id, role, source, name ?? ''])
+  const footnote = 'Whoever logged in to a WeChat or WhatsApp channel is its owner too.'
+  report(
+    options,
+    { people },
+    () =>
+      `${rows.length > 0 ? table([['CHANNEL', 'USER', 'ROLE', 'BY', 'NAME'], ...rows]) : 'Nobody is listed.'}\n${footnote}`,
+  )
+}

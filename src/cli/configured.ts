@@ -1,0 +1,44 @@
+// For commands that need the config, whether or not its gateway is running.
+import { join } from 'node:path'
+import { GatewayError } from '../base/errors.js'
+import { type ChannelConfig, type Config, loadConfig } from '../config/config.js'
+import { findConfig, launchDirectory } from '../config/directories.js'
+import { callGateway, runningGateways, runningRecord } from '../control/client.js'
+import { gatewayFolder } from '../os/home.js'
+import { type RemoteStore, remoteStore } from '../store/remote.js'
+import { Store } from '../store/store.js'
+import type { CommonOptions } from './output.js'
+
+/** The config that is named, or this directory's, or else that of the only gateway running. */
+export async function configured({ config }: CommonOptions): Promise<Config> {
+  const here = launchDirectory()
+  const own = findConfig(here, config)
+  const [only, ...others] = own ? [] : await runningGateways()
+  const directory = only?.directory ?? here
+  const source = own ?? (only && others.length === 0 ? findConfig(directory, only.file) : undefined)
+  if (!source)
+    throw new GatewayError('CONFIG_MISSING', 'There is no config for this directory. Name one with --config.')
+  return loadConfig(source, directory, { partial: true })
+}
+
+export function channelNamed(channels: ChannelConfig[], id: string | undefined, what: string): ChannelConfig {
+  const found = id === undefined && channels.length === 1 ? channels[0] : channels.find((channel) => channel.id === id)
+  if (found) return found
+  const known = channels.map((channel) => channel.id).join(', ') || 'none'
+  throw new GatewayError('CHANNEL_UNKNOWN', `${id ? `"${id}" is not` : 'Name'} a ${what}. The config has: ${known}.`)
+}
+
+/** Through the gateway while it runs, as it holds the database's lock. */
+export async function withStore<Result>(
+  { gateway: { name } }: Config,
+  use: (store: RemoteStore) => Promise<Result>,
+): Promise<Result> {
+  const running = await runningRecord(name)
+  if (running) return use(remoteStore((...args) => callGateway(running, 'store', args)))
+  const store = await Store.open(join(gatewayFolder(name), 'gateway.db'))
+  try {
+    return await use(remoteStore(store.call))
+  } finally {
+    store.close()
+  }
+}

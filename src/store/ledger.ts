@@ -1,0 +1,132 @@
+import type { Chat, StoredMessage } from '../chat/messages.js'
+import type { Database } from './database.js'
+import type { Outbox } from './outbox.js'
+import { type BodyRow, chatsOf, toMessage } from './rows.js'
+
+/** `parked` is tried again later; `undeliverable` only when the operator asks. */
+export type SendState = 'pending' | 'parked' | 'undeliverable' | 'sent' | 'dropped'
+
+export interface SendBody {
+  key: string
+  /** The sends that are parts of one thing share this, and are parked together. */
+  batch: string
+  /** A `progress` line gets one attempt, and is dropped if it has to wait. */
+  kind: 'answer' | 'question' | 'notice' | 'progress'
+  text: string
+  plain: string
+  /** The platform has refused `text`. */
+  usePlain?: boolean
+  buttons?: { label: string; value: string }[]
+  replaces?: string
+  /** How often it has been parked, and how often it has failed while others went through. */
+  parkings?: number
+  strikes?: number
+  /** The last failure. */
+  error?: string
+}
+
+export interface Send extends SendBody {
+  id: number
+  state: SendState
+  messageId?: string | null
+}
+
+/** All that delivery to a chat starts from. */
+export interface LedgerPage<Mark> {
+  unsent: Send[]
+  mark: Mark | undefined
+  lastMessage: StoredMessage | undefined
+  sentSinceThen: number
+}
+
+export interface Entry {
+  sends: SendBody[]
+  /** The reply that these deliver, which leaves the outbox. */
+  reply?: number
+  /** How far the running turn has been sent, with these; `null` once it is over. */
+  mark?: object | null
+}
+
+type SendRow = Pick<Send, 'id' | 'state' | 'messageId'> & { body: string }
+
+const COLUMNS = 'id, state, message_id AS messageId, body'
+const UNSENT = "state NOT IN ('sent', 'dropped')"
+const toSend = ({ body, ...row }: SendRow): Send => ({ ...JSON.parse(body), ...row })
+
+/** What has been sent to messaging platforms, and what has yet to be. */
+export class Ledger {
+  readonly #db: Database
+  readonly #outbox: Outbox
+
+  constructor(db: Database, outbox: Outbox) {
+    this.#db = db
+    this.#outbox = outbox
+  }
+
+  /** Returns the ids of the sends. */
+  add(chat: Chat, { sends, reply, mark }: Entry): number[] {
+    if (reply) this.#outbox.markDelivered(chat, reply)
+    if (mark) this.#db.run('INSERT OR REPLACE INTO turn_marks VALUES (?, ?)', chat, JSON.stringify(mark))
+    if (mark === null) this.#db.run('DELETE FROM turn_marks WHERE chat = ?', chat)
+    const sql = "INSERT INTO sends (chat, reply, state, at, body) VALUES (?, ?, 'pending', ?, ?)"
+    return sends.map((send) => this.#db.insert(sql, chat, reply ?? null, Date.now(), JSON.stringify(send)))
+  }
+
+  update(sends: Send[]): void {
+    for (const { id, state, messageId, ...body } of sends) {
+      const sql = 'UPDATE sends SET state = ?, at = ?, message_id = ?, body = ? WHERE id = ?'
+      this.#db.run(sql, state, Date.now(), messageId ?? null, JSON.stringify(body), id)
+    }
+  }
+
+  pageOf(chat: Chat): LedgerPage<unknown> {
+    const last = this.#db.row<BodyRow>(
+      'SELECT seq, body FROM messages WHERE seq = (SELECT max(seq) FROM messages WHERE chat = ?)',
+      chat,
+    )
+    const lastMessage = last && toMessage(last)
+    const mark = this.#db.value<string>('SELECT body FROM turn_marks WHERE chat = ?', chat)
+    const sentSince = "SELECT count(*) FROM sends WHERE chat = ? AND at >= ? AND state = 'sent'"
+    return {
+      unsent: this.#db
+        .rows<SendRow>(
+          `SELECT ${COLUMNS} FROM sends WHERE chat = ? AND ${UNSENT} AND state != 'undeliverable' ORDER BY id`,
+          chat,
+        )
+        .map(toSend),
+      mark: mark && JSON.parse(mark),
+      lastMessage,
+      sentSinceThen: this.#db.value(sentSince, chat, lastMessage?.receivedAt ?? 0) ?? 0,
+    }
+  }
+
+  chatsWithUnsent(channelId: string): Chat[] {
+    return this.#db.column(
+      `SELECT DISTINCT chat FROM sends WHERE chat > ? AND chat < ? AND ${UNSENT}`,
+      ...chatsOf(channelId),
+    )
+  }
+
+  /** The last part of a batch, which is the one with a question's buttons. */
+  lastOf(chat: Chat, batch: string): Send | undefined {
+    const sql = `SELECT ${COLUMNS} FROM sends WHERE chat = ? AND body ->> 'batch' = ? ORDER BY at DESC, id DESC`
+    const row = this.#db.row<SendRow>(sql, chat, batch)
+    return row && toSend(row)
+  }
+
+  /** The text of a message of the chat, a user's or ours, by its platform's id. */
+  recall(chat: Chat, messageId: string): string | undefined {
+    return (
+      this.#db.value("SELECT body ->> 'text' FROM messages WHERE chat = ? AND key = ?", chat, messageId) ??
+      this.#db.value(
+        "SELECT body ->> 'plain' FROM sends WHERE chat = ? AND message_id = ? ORDER BY at DESC",
+        chat,
+        messageId,
+      )
+    )
+  }
+
+  depth(): number {
+    return this.#db.value(`SELECT count(*) FROM sends WHERE ${UNSENT}`) ?? 0
+  }
+}

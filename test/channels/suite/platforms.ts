@@ -1,0 +1,29 @@
+// How each platform differs, as far as the suite must know. `longText` is more than one of its messages holds.
+export const PLATFORMS = {
+  telegram: {
+    start: async (options) => (await import('../../fakes/telegram.js')).startTelegram(options),
+    longText: 5300,
+    live: true,
+    typing: true,
+    buttons: true,
+    passingFaults: ['server-error', 'rate-limit', 'bad-markup', 'lose-answer'],
+    remedy: /BotFather/,
+  },
+  wechat: {
+    start: async (options) => (await import('../../fakes/wechat.js')).startWechat(options),
+    longText: 5300,
+    typing: true,
+    idempotent: true,
+    passingFaults: ['server-error', 'lose-answer'],
+    remedy: /tia-gateway login chat/,
+  },
+  lark: {
+    start: async (options) => (await import('../../fakes/lark.js')).startLark(options),
+    longText: 32_000,
+    live: true,
+    buttons: true,
+    idempotent: true,
+    passingFaults: ['server-error', 'rate-limit', 'bad-markup', 'lose-answer'],
+    remedy: /appSecret/,
+  },
+}
