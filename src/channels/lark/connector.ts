@@ -1,0 +1,52 @@
+import type { Capabilities, Connector, ConnectorContext, Platform } from '../messaging/connector.js'
+import { createCaller } from './api.js'
+import { createHandlers } from './events.js'
+import { createRequest } from './http.js'
+import { createLiveView } from './live.js'
+import { bodyOf, createPoster } from './outgoing.js'
+import { createQuestions } from './questions.js'
+import { keepConnected } from './reconnect.js'
+import type { LarkSettings } from './settings.js'
+import { listen } from './socket.js'
+import { TIMING, type Timing } from './timing.js'
+
+const capabilities: Capabilities = {
+  markup: 'lark-markdown',
+  // A request may have 30 KB. The rest is for the card around the text, and its buttons.
+  maxText: { length: 26_000, unit: 'utf8' },
+  // Lark takes five messages a second in a chat, shared among the bots of a group, and 1000 a minute in all.
+  pace: { chatMs: 300, groupMs: 500, overallPerSecond: 15 },
+  live: { chatMs: 500, groupMs: 500 },
+  buttons: true,
+}
+
+export async function open(context: ConnectorContext<LarkSettings>, timing: Timing = TIMING): Promise<Connector> {
+  const request = createRequest(context, timing.callMs)
+  const call = createCaller(context, request)
+  const poster = createPoster(call)
+  const live = createLiveView(call, poster)
+  const questions = createQuestions(context, call)
+
+  async function connect(): Promise<void> {
+    const { bot } = await call<{ bot: { open_id: string } }>('GET', 'bot/v3/info')
+    const handlers = createHandlers(context, { openId: bot.open_id, wrote: poster.isOurs }, questions)
+    await listen(context, request, handlers, timing)
+  }
+
+  return {
+    capabilities,
+    account: context.settings.appId,
+    run: () => keepConnected(context, connect, timing),
+    showLive: live.show,
+    closeQuestion: questions.close,
+    async send(chat, message) {
+      const replaced = message.replaces ? await live.finish(chat, message.replaces, message) : undefined
+      return { messageId: replaced ?? (await poster.post(chat, bodyOf(chat, message), message.key)) }
+    },
+    async markReceived(_chat, messageId) {
+      await call('POST', `im/v1/messages/${messageId}/reactions`, { reaction_type: { emoji_type: 'Get' } })
+    },
+  }
+}
+
+export default { open } satisfies Platform<LarkSettings>

@@ -1,0 +1,51 @@
+// Not the SDK's `Client`, which has no deadline, keeps a rejected token, and puts credentials into errors and logs.
+import { setMaxListeners } from 'node:events'
+import { defaultHttpInstance } from '@larksuiteoapi/node-sdk'
+import { codeOf, messageOf } from '../../base/errors.js'
+import type { PlatformContext } from '../messaging/connector.js'
+import { sortRefusal, unreachable } from './failures.js'
+import { addressOf, type LarkSettings } from './settings.js'
+
+export type Method = 'GET' | 'POST' | 'PUT' | 'PATCH'
+
+interface RequestOptions {
+  body?: object
+  token?: string
+}
+
+/** Makes one request. It ends within its deadline, and fails only with a `LarkFailure` that holds no credential. */
+export type Request = <Answer>(method: Method, path: string, options: RequestOptions) => Promise<Answer>
+
+export function createRequest(context: PlatformContext<LarkSettings>, deadlineMs: number): Request {
+  const { settings, signal } = context
+  const baseURL = addressOf(settings.domain)
+  // Each request in flight listens for the stop.
+  setMaxListeners(0, signal)
+  const agent = context.agentFor(baseURL)
+  const http = defaultHttpInstance.create({
+    baseURL,
+    signal,
+    httpAgent: agent,
+    httpsAgent: agent,
+    // The agent has chosen the proxy already.
+    proxy: false,
+    maxRedirects: 0,
+    timeout: deadlineMs,
+    timeoutErrorMessage: `no answer in ${deadlineMs / 1000} s`,
+    validateStatus: null,
+  })
+
+  return async (method, url, { body, token }) => {
+    const { status, headers, data } = await http
+      .request({ method, url, data: body, headers: token ? { authorization: `Bearer ${token}` } : {} })
+      .catch((error) => {
+        // The original is left behind, since it holds the whole request.
+        throw unreachable(messageOf(error) || String(codeOf(error)))
+      })
+    if (data?.code === 0) return data
+    if (typeof data?.code !== 'number' && status !== 429) throw unreachable(`HTTP ${status} is not its API's answer`)
+
+    const reason = String(data?.msg).replaceAll(token ?? settings.appSecret, '<secret>')
+    throw sortRefusal({ status, code: data?.code, reason, waitSeconds: Number(headers['x-ogw-ratelimit-reset']) })
+  }
+}
