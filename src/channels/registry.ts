@@ -5,6 +5,8 @@ import type { Fields } from '../config/fields.js'
 import type { StartChannel } from './contract.js'
 import type { Platform } from './messaging/connector.js'
 
+const LARK = { settings: () => import('./lark/settings.js'), platform: () => import('./lark/connector.js') }
+
 /**
  * Every type of channel: one that is written whole, or a platform under the shared messaging layer.
  * All of it loads on demand: the settings where the config is read, the rest in the channel's thread.
@@ -14,6 +16,8 @@ export const CHANNEL_TYPES = {
   websocket: { settings: () => import('./websocket/settings.js'), channel: () => import('./websocket/channel.js') },
   wechat: { settings: () => import('./wechat/settings.js'), platform: () => import('./wechat/connector.js') },
   telegram: { settings: () => import('./telegram/settings.js'), platform: () => import('./telegram/connector.js') },
+  lark: LARK,
+  feishu: LARK,
 }
 
 export type ChannelType = keyof typeof CHANNEL_TYPES
