@@ -1,0 +1,120 @@
+import { DisconnectReason, jidNormalizedUser, type WAMessage } from '@whiskeysockets/baileys'
+import {
+  type Capabilities,
+  type Connector,
+  type ConnectorContext,
+  type OutgoingMessage,
+  type Platform,
+  PlatformError,
+  type Sent,
+} from '../messaging/connector.js'
+import type { AuthStore } from './auth-store.js'
+import { Connection } from './connection.js'
+import type { Closing } from './failures.js'
+import { cacheGroups } from './groups.js'
+import { readMessage } from './incoming.js'
+import { Intake } from './intake.js'
+import { login } from './login.js'
+import { authDirectoryOf, Logins, type StoredLogin } from './logins.js'
+import { recallSent, send } from './outgoing.js'
+import { People } from './people.js'
+import { Reconnector } from './reconnect.js'
+import type { WhatsappSettings } from './settings.js'
+import { TIMING, type Timing } from './timing.js'
+import { normalizeUserId } from './user-ids.js'
+
+type Context = ConnectorContext<WhatsappSettings>
+
+const capabilities = {
+  markup: 'whatsapp',
+  // The limit is about 65,536 characters. Counted in bytes, a message fits whichever unit is meant.
+  maxText: { length: 65_000, unit: 'utf8' },
+  // No rates are published, and an account that looks like a bot gets banned. Hence no streaming by edits either.
+  pace: { chatMs: 1000, groupMs: 1000, overallPerSecond: 5 },
+  typing: { repeatMs: 8000 },
+} as const satisfies Capabilities
+
+const accountOf = ({ creds }: StoredLogin): string => jidNormalizedUser(creds.me.id)
+
+class WhatsappConnector implements Connector {
+  readonly capabilities = capabilities
+  readonly account: string
+  readonly owner: string
+  readonly normalizeUserId = normalizeUserId
+  readonly #context: Context
+  readonly #timing: Timing
+  readonly #reconnector: Reconnector
+  #online: Connection | undefined
+
+  constructor(context: Context, timing: Timing, account: string) {
+    this.account = account
+    this.owner = account
+    this.#context = context
+    this.#timing = timing
+    this.#reconnector = new Reconnector(context)
+  }
+
+  async run(): Promise<void> {
+    const context = this.#context
+    const logins = new Logins(context)
+    // Read again: another process may have held the account, and moved its keys on, since `open`.
+    const stored = await logins.find()
+    if (accountOf(stored) !== this.account) throw new Error('Another WhatsApp account was linked meanwhile.')
+    const store = await logins.use(stored)
+    try {
+      const people = await People.load(authDirectoryOf(context), stored.creds, store.keys)
+      while (!context.signal.aborted) {
+        const closing = await this.#connect(stored, store, people)
+        if (context.signal.aborted) return
+        context.report('offline', `The connection to WhatsApp ended: ${closing.cause} (${closing.code}).`)
+        if (closing.code === DisconnectReason.loggedOut) await logins.markUnlinked(stored)
+        await this.#reconnector.after(closing)
+      }
+    } finally {
+      await store.close()
+    }
+  }
+
+  async send(chat: string, message: OutgoingMessage): Promise<Sent> {
+    if (!this.#online) throw new PlatformError({ type: 'retry' }, 'WhatsApp is not connected.')
+    return send(this.#online, chat, message, this.#timing.sendMs)
+  }
+
+  async setTyping(chat: string, typing: boolean): Promise<void> {
+    await this.#online?.socket.sendPresenceUpdate(typing ? 'composing' : 'paused', normalizeUserId(chat))
+  }
+
+  /** Serves one connection to its end. */
+  async #connect({ creds }: StoredLogin, store: AuthStore, people: People): Promise<Closing> {
+    const context = this.#context
+    const connection: Connection = new Connection(context, store, {
+      version: await this.#reconnector.version(),
+      keepAliveIntervalMs: this.#timing.pingMs,
+      getMessage: (key) => recallSent(key, people, context),
+      cachedGroupMetadata: (jid) => groupOf(jid),
+    })
+    const groupOf = cacheGroups(connection.socket)
+    const intake = new Intake(connection, creds, (message) => this.#takeIn(message, people))
+    connection.onOpen(() => {
+      this.#online = connection
+      context.report('online')
+    })
+
+    const closing = await connection.closed
+    this.#online = undefined
+    await intake.finish()
+    store.broken.throwIfAborted()
+    return closing
+  }
+
+  async #takeIn(message: WAMessage, people: People): Promise<void> {
+    const incoming = await readMessage(message, people, this.#context)
+    if (incoming) await this.#context.receive([incoming])
+  }
+}
+
+export async function open(context: Context, timing: Timing = TIMING): Promise<Connector> {
+  return new WhatsappConnector(context, timing, accountOf(await new Logins(context).find()))
+}
+
+export default { open, login } satisfies Platform<WhatsappSettings>

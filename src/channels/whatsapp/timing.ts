@@ -1,0 +1,10 @@
+export interface Timing {
+  /** The deadline of a send, up to the server's acknowledgement. */
+  sendMs: number
+  /** The time between pings. The library gives a link up that has been silent for 5 s longer. */
+  pingMs: number
+  /** How long each QR code is shown. Without it, the first lasts 60 s and later ones 20 s. */
+  qrMs?: number
+}
+
+export const TIMING: Timing = { sendMs: 30_000, pingMs: 30_000 }
