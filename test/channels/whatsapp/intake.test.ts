@@ -1,0 +1,59 @@
+import t from 'tap'
+import { textsOf } from '../wechat/harness.js'
+import { connected, setUp } from './harness.js'
+
+for (const endOfBacklog of [true, false]) {
+  t.test(
+    `what came while we were down is stored in order ${endOfBacklog ? 'with' : 'without'} an end mark`,
+    async (t) => {
+      const { fake, friend, start } = await setUp(t)
+      fake.switches.endOfBacklog = endOfBacklog
+      fake.write(friend, 'one', { sentAt: Date.now() - 6 * 3_600_000 })
+      fake.write(friend, 'two', { chat: fake.group(friend) })
+      const last = fake.write(friend, 'three')
+      const gateway = await start()
+      await fake.confirmed(last)
+      t.same(textsOf(gateway.received), ['one', 'two', 'three'])
+    },
+  )
+}
+
+for (const place of ['chat', 'group']) {
+  t.test(`a message in a ${place} that could not be stored comes again, and can still be read`, async (t) => {
+    const { fake, friend, gateway, start } = await connected(t, {
+      receive: () => Promise.reject(new Error('disk full')),
+    })
+    const message = fake.write(friend, 'keep me', { chat: place === 'group' ? fake.group(friend) : undefined })
+    t.match(await gateway.ended, { message: 'disk full', failure: undefined })
+    const restarted = await start()
+    await fake.confirmed(message)
+    t.same(textsOf(restarted.received), ['keep me'])
+    t.same(fake.askedAgain, [])
+  })
+}
+
+t.test('a copy has the id of the original, and the same ciphertext is not handed over twice', async (t) => {
+  const { fake, friend, gateway } = await connected(t)
+  const message = fake.write(friend, 'yes')
+  await fake.confirmed(message)
+  t.has(await gateway.read(fake.redeliver(message)), { id: message.id, text: 'yes' })
+  t.notOk(await gateway.read(fake.redeliver(message, { sameCiphertext: true })))
+})
+
+t.test('a message that cannot be decrypted is asked for again, and only the real one counts', async (t) => {
+  const { fake, friend, gateway } = await connected(t)
+  const message = fake.write(friend, 'second try', { garbled: true })
+  await fake.confirmed(message)
+  t.same(fake.askedAgain, [message.id])
+  t.same(textsOf(gateway.received), ['second try'])
+})
+
+t.test('a send that starts while a message is being stored leaves the session whole', async (t) => {
+  const answers = []
+  const receive = async ([{ chat, text }]) => void answers.push(gateway.send(chat, `re ${text}`))
+  const { fake, friend, gateway } = await connected(t, { receive })
+  await Promise.all(['1', '2', '3', '4'].map((text) => fake.confirmed(fake.write(friend, text))))
+  await Promise.all(answers)
+  t.same(textsOf(fake.shown(friend)), ['re 1', 're 2', 're 3', 're 4'])
+  t.same([fake.undecrypted, fake.askedAgain], [[], []])
+})
