@@ -59,8 +59,8 @@ export class Logins {
   /** For the holder of the account. */
   async use({ folder, creds }: StoredLogin): Promise<AuthStore> {
     if (!existsSync(join(folder, CREDS_FILE))) await this.#importInto(folder, creds)
-    await removeFrom(this.#folders, (name) => name < basename(folder))
-    await removeFrom(folder, (name) => name.endsWith('.tmp'))
+    const older = (await readdir(this.#folders)).filter((name) => name < basename(folder))
+    await Promise.all(older.map((name) => rm(join(this.#folders, name), { recursive: true, force: true })))
     return new AuthStore(folder, creds)
   }
 
@@ -102,8 +102,3 @@ export class Logins {
 /** `registered` stays false after a scan, and `me` is set as soon as a pairing code is asked for. */
 const isLinked = (creds: Partial<AuthenticationCreds> | null | undefined): creds is LinkedCreds =>
   Boolean(creds?.account && creds.me?.id && creds.noiseKey && creds.signedIdentityKey && creds.signedPreKey)
-
-async function removeFrom(folder: string, isStale: (name: string) => boolean): Promise<void> {
-  const stale = (await readdir(folder)).filter(isStale)
-  await inBatches(stale, (name) => rm(join(folder, name), { recursive: true, force: true }))
-}
