@@ -18,6 +18,7 @@ export const CHANNEL_TYPES = {
   telegram: { settings: () => import('./telegram/settings.js'), platform: () => import('./telegram/connector.js') },
   lark: LARK,
   feishu: LARK,
+  whatsapp: { settings: () => import('./whatsapp/settings.js'), platform: () => import('./whatsapp/connector.js') },
 }
 
 export type ChannelType = keyof typeof CHANNEL_TYPES

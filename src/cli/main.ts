@@ -90,4 +90,9 @@ export async function main(argv: string[]): Promise<void> {
     process.stderr.write(`${error.message}\n`)
     process.exitCode = 1
   }
+  // Some platforms' libraries leave timers running for minutes.
+  await Promise.all(
+    [process.stdout, process.stderr].map((stream) => new Promise((flushed) => stream.write('', flushed))),
+  )
+  process.exit()
 }

@@ -20,7 +20,7 @@ const wishesIn = ({ login, takeover }: Wishes): Wishes => ({ login, takeover })
 
 export async function start(options: RunOptions): Promise<void> {
   const config = await configFor(options)
-  const gateway = await run(config, {
+  const { gateway, stopped } = await run(config, {
     sink: plainLines(config.gateway.logLevel === 'debug'),
     operator: terminalOperator,
     wishes: wishesIn(options),
@@ -32,12 +32,14 @@ export async function start(options: RunOptions): Promise<void> {
     else if (token && !config.secrets.values.includes(token))
       print(`"tia-gateway link" shows the token of ${channelId}.`)
   }
+  await stopped
 }
 
 export async function supervise(options: RunOptions): Promise<void> {
   const sink = await jsonLines()
   try {
-    await run(await configFor(options), { sink, wishes: wishesIn(options) })
+    const { stopped } = await run(await configFor(options), { sink, wishes: wishesIn(options) })
+    await stopped
   } catch (error) {
     sink({ level: 'error', message: messageOf(error), fields: { code: codeOf(error) } })
     throw error
@@ -53,33 +55,37 @@ async function configFor(options: RunOptions): Promise<Config> {
 }
 
 /** Resolves once the gateway is up. It then runs until a signal. */
-async function run(config: Config, options: StartOptions): Promise<Gateway> {
+async function run(config: Config, options: StartOptions): Promise<{ gateway: Gateway; stopped: Promise<void> }> {
   process.removeAllListeners('warning').on('warning', ({ name, message }) => {
     // Node 22 calls its SQLite experimental.
     if (name !== 'ExperimentalWarning') options.sink({ level: 'warn', message, fields: {} })
   })
   const starting = Gateway.start(config, options)
-  stopOnSignals(starting)
+  const signalled = firstSignal()
   const gateway = await starting
   const { directory, file } = config.origin
   if (file)
     await rememberConfig(directory, file).catch((error) =>
       gateway.log.warn(`The config is not remembered for this directory. ${messageOf(error)}`),
     )
-  return gateway
+  const stopped = signalled.then(() => {
+    gateway.log.info('Stopping')
+    return gateway.stop()
+  })
+  return { gateway, stopped }
 }
 
 /** A signal that is passed on by npx comes twice at once; only a later one is a person who will not wait. */
 const IMPATIENCE_MS = 500
 
-function stopOnSignals(starting: Promise<Gateway>): void {
+function firstSignal(): Promise<void> {
   let firstAt: number | undefined
-  async function onSignal(): Promise<void> {
-    if (firstAt) return Date.now() - firstAt > IMPATIENCE_MS ? process.exit(1) : undefined
-    firstAt = Date.now()
-    const gateway = await starting.catch(() => undefined)
-    gateway?.log.info('Stopping')
-    await gateway?.stop()
-  }
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, onSignal)
+  return new Promise((resolve) => {
+    function onSignal(): void {
+      firstAt ??= Date.now()
+      if (Date.now() - firstAt > IMPATIENCE_MS) process.exit(1)
+      resolve()
+    }
+    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, onSignal)
+  })
 }

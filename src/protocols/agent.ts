@@ -16,12 +16,25 @@ export interface OpenRequest {
   sessionId?: string
   /** Asks for the session's `past`. */
   recall?: boolean
+  /** Values for the session's options, by category. One that the agent does not offer is passed over. */
+  options: Record<string, string>
+  /** What the gateway lets the agent do in the chat whose turn is running. They need no permission. */
+  tools: ChatTool[]
   territory(): Territory
   signal: AbortSignal
   /** Called if the agent must be downloaded first. */
   onDownload(): void
   /** Gets all that happens in the session, in order, in turns and between them, until it is closed. */
   onEvent(event: AgentEvent): void
+}
+
+export interface ChatTool {
+  name: string
+  description: string
+  /** JSON Schema. */
+  inputSchema: { type: 'object'; properties: Record<string, object>; required: string[] }
+  /** Checks its own input. Resolves with what to tell the model, or rejects with why it did nothing. */
+  run(input: unknown, signal: AbortSignal): Promise<string>
 }
 
 export interface AgentSession {
@@ -32,6 +45,10 @@ export interface AgentSession {
   readonly past: PastEntry[]
   /** Starts a turn, which ends in exactly one `end` event. A failure is such an event too, never an exception. */
   prompt(prompt: Prompt): void
+  /** Adds to the running turn, and says whether the agent took it. */
+  steer?(prompt: Prompt): Promise<boolean>
+  /** `value` is one of the option's choices, or anything for an option that lists none. */
+  setOption(id: string, value: string): Promise<void>
   /** Asks the agent to end the turn. It may not listen. */
   cancel(): void
   /** Resolves once nothing can be running in the session, by force if a turn has not ended. Never rejects. */
@@ -40,7 +57,8 @@ export interface AgentSession {
 
 export interface Prompt {
   text: string
-  files: ChatFile[]
+  /** Each is named to the agent by its path. Those that are `inline` are also given whole, if it takes their kind. */
+  files: (ChatFile & { inline?: boolean })[]
 }
 
 export type AgentEvent =
@@ -51,6 +69,8 @@ export type AgentEvent =
   | { type: 'activity' }
   /** The tool runs only after `answer(true)`. `signal` aborts if the agent stops waiting. */
   | { type: 'permission'; call: ToolCall; signal: AbortSignal; answer(allowed: boolean): void }
+  /** `answer` gets one of the options, or the user's own words, or nothing if there was no answer. */
+  | { type: 'ask'; text: string; options: string[]; signal: AbortSignal; answer(words: string | undefined): void }
   | TurnEnd
 
 export interface TurnEnd {

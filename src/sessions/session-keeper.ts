@@ -167,6 +167,8 @@ export class SessionKeeper {
     return agent.open({
       sessionId,
       recall,
+      options: {},
+      tools: [],
       signal: this.#stopped.signal,
       territory: () => this.territory,
       onDownload: () => this.#listener.onNews((say) => say.waiting.download(this.agent.label)),

@@ -97,6 +97,8 @@ export class Turn implements Work {
         return this.#tools.voice.notice(this.#first, () => event.text)
       case 'permission':
         return this.#onPermission(event)
+      case 'ask':
+        return event.answer(undefined)
       case 'end':
         if (this.#stopping) this.#tools.keeper.settle()
         return this.#end(this.#stopping?.ending ?? this.#endingOf(event), event.usage)

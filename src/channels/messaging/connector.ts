@@ -32,6 +32,13 @@ export interface Connector {
   closeQuestion?(chat: string, messageId: string, text: string): Promise<void>
   /** Required with `capabilities.typing`. */
   setTyping?(chat: string, typing: boolean): Promise<void>
+  /**
+   * Fetches an attachment by its `ref`, and streams its plain bytes into a new file. It may be called hours later, by
+   * a restarted connector. It fails with `too-large` past `maxBytes`, and with `refused` if it is expired or damaged.
+   */
+  download?(ref: unknown, into: { path: string; maxBytes: number }): Promise<Downloaded>
+  /** Required with `capabilities.maxFileBytes`. Makes one attempt, streaming the file from the disk. */
+  sendFile?(chat: string, file: OutgoingFile): Promise<Sent>
   /** Marks a user's message as taken, where the platform has a custom for that. */
   markReceived?(chat: string, messageId: string): Promise<void>
   /** Turns a user id as people type it in the config into the form of `Sender.id`. */
@@ -48,6 +55,8 @@ export interface Capabilities extends Format {
   typing?: { repeatMs: number }
   /** After each message of a user the platform takes only this many sends, and only for this long. */
   sendBudget?: { sends: number; windowMs: number }
+  /** The largest file that it sends. */
+  maxFileBytes?: number
   /** The platform's apps cut a long paste into messages, of which all but the last are at least this long. */
   pasteCutLength?: number
 }
@@ -94,7 +103,7 @@ export interface IncomingMessage {
   /** Each topic or thread is a chat of its own. The connector gets this string back, and may put in it what it needs. */
   chat: string
   sender: Sender
-  /** Without our own mention. A voice message's transcript is its text. */
+  /** Without our own mention. A voice message's transcript is its text, and it then has no attachment. */
   text: string
   /** When the user sent it, in milliseconds. */
   sentAt: number
@@ -108,6 +117,24 @@ export interface IncomingMessage {
 export interface IncomingAttachment {
   kind: 'image' | 'voice' | 'video' | 'file'
   name?: string
+  mediaType?: string
+  /** All that `download` needs, as JSON. Without it, the chat is told that this cannot be fetched. */
+  ref?: unknown
+}
+
+/** What the download has shown or changed, as when a voice note has been turned into WAV. */
+export interface Downloaded {
+  mediaType?: string
+}
+
+export interface OutgoingFile {
+  /** As `OutgoingMessage.key`. */
+  key: string
+  path: string
+  name: string
+  mediaType: string
+  /** In bytes, and within `capabilities.maxFileBytes`. */
+  size: number
 }
 
 export interface ButtonPress {
@@ -171,6 +198,7 @@ export type Failure =
   | { type: 'wait-for-user' }
   /** The platform will not take this message. */
   | { type: 'refused' }
+  | { type: 'too-large' }
   | { type: 'needs-login' }
   /** Only the operator can fix it, as with a revoked token. The message says how. */
   | { type: 'needs-operator' }

@@ -76,6 +76,15 @@ export class AcpSession implements AgentSession, SessionListener {
     this.#withdrawPermissions()
   }
 
+  async setOption(id: string, value: string): Promise<void> {
+    const option = this.options.all.find((offered) => offered.id === id)
+    try {
+      if (option) await this.options.set(option, value)
+    } catch (error) {
+      throw await this.#seat.connection.explain(error)
+    }
+  }
+
   close(): Promise<void> {
     this.#closing ??= this.#close()
     return this.#closing

@@ -17,6 +17,15 @@ export const PLATFORMS = {
     passingFaults: ['server-error', 'lose-answer'],
     remedy: /tia-gateway login chat/,
   },
+  whatsapp: {
+    start: async (options) => (await import('../../fakes/whatsapp.js')).startWhatsapp(options),
+    longText: 70_000,
+    typing: true,
+    idempotent: true,
+    ownsItself: true,
+    passingFaults: ['server-error', 'lose-answer'],
+    remedy: /tia-gateway login chat/,
+  },
   lark: {
     start: async (options) => (await import('../../fakes/lark.js')).startLark(options),
     longText: 32_000,
