@@ -1,0 +1,172 @@
+// One real agent, behind its preset, driven by the AI SDK's client. run.ts starts this, offline.
+import { existsSync, readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import t from 'tap'
+import { Model, USAGE } from '../fakes/model.js'
+import { AI_VERSIONS, aiChat } from '../support/ai-chat.js'
+import { eventually } from '../support/waiting.js'
+import { startGateway } from './gateway.js'
+
+/** What agents are known not to do. */
+const LIMITS = {
+  codex: { asks: 'seldom' },
+  opencode: { alone: true },
+  pi: { asks: 'never', alone: true },
+}
+
+const name = process.env.AGENT
+const limits = LIMITS[name] ?? {}
+const model = await Model.start(t)
+const gateway = await startGateway(t, name, model)
+const { home } = gateway
+
+const made = (file) => existsSync(join(home.workspace, file))
+const pidIn = (file) => made(file) && Number(readFileSync(join(home.workspace, file), 'utf8'))
+const turnOf = (chat) => gateway.logged((line) => line.msg === 'turn' && line.chat === `http:${chat.id}`)
+/** Calls for titles and routing offer no tools. */
+const requestFor = (marker) => model.requested((request) => request.marker === marker && request.tools.length > 0)
+const wordsIn = ({ messages }, role) => messages.flatMap((m) => (m.role === role ? m.text : [])).join('\n')
+const cancel = (chat) => gateway.http.ask(chat.id, '/cancel')
+
+/** Resolves once a command is running that would never end, with its pid and the chat's response. */
+async function runForever(chat) {
+  const file = `${chat.id}.pid`
+  home.write(`workspace/${chat.id}.sh`, `echo $$ > ${file}\nexec sleep 600\n`)
+  let response = chat.ask(`[[shell sh ${chat.id}.sh]]`)
+  if (!limits.asks) response = response.then(() => chat.answer(true))
+  const ended = response.catch((error) => error)
+  return { pid: await eventually(() => pidIn(file)), ended }
+}
+
+for (const [version, load] of Object.entries(AI_VERSIONS)) {
+  const ai = await load()
+  const open = (id, messages) => aiChat(ai, gateway.link('http'), `${id}-${version}`, messages)
+  const test = (what, body) => t.test(`${name}, ai ${version}: ${what}`, body)
+
+  test('it answers, and the turn is logged with its tokens', async (t) => {
+    const chat = open('answer')
+    t.equal(await chat.ask('[[echo Hello, 世界.]]'), 'Hello, 世界.')
+    const turn = await turnOf(chat)
+    t.equal(turn.outcome, 'completed')
+    t.ok(turn.tokens >= USAGE.input + USAGE.output, `${turn.tokens} tokens`)
+  })
+
+  test('it keeps its history across kill -9, and none is replayed into the next answer', async (t) => {
+    const before = open('history')
+    await before.ask('The password is quince. [[echo Noted, walnut.]]')
+    const old = home.pids()
+    await gateway.crashAndRestart()
+
+    const after = open('history', before.messages)
+    t.equal(await after.ask(`[[echo Back ${version}.]]`), `Back ${version}.`)
+    const request = await requestFor(`[[echo Back ${version}.]]`)
+    t.match(wordsIn(request, 'user'), 'The password is quince.')
+    t.match(wordsIn(request, 'assistant'), 'Noted, walnut.')
+    t.equal((await gateway.http.history(after.id)).length, 4)
+    await t.resolves(
+      eventually(() => !home.pids().some((pid) => old.includes(pid))),
+      'the processes of the killed gateway end',
+    )
+  })
+
+  if (limits.asks) {
+    test(`it runs a shell command unasked, and /status says that it ${limits.asks} asks`, async (t) => {
+      const chat = open('unasked')
+      await chat.ask(`[[shell touch ${chat.id}]]`)
+      t.notOk(chat.asking)
+      t.ok(made(chat.id))
+      t.match(await chat.ask('/status'), `${limits.asks} asks`)
+    })
+  }
+
+  if (!limits.asks) {
+    for (const approved of [true, false]) {
+      test(`a shell command waits for a person, and ${approved ? 'runs once approved' : 'never runs if denied'}`, async (t) => {
+        const chat = open(approved ? 'approved' : 'denied')
+        const command = `touch ${chat.id}`
+        await chat.ask(`[[shell ${command}]]`)
+        t.ok(chat.asking, 'it asks')
+        t.equal(chat.parts.find(({ type }) => type === 'data-question').data.detail?.text, command)
+        t.match(JSON.stringify(chat.asking.input), command)
+        t.notOk(made(chat.id))
+        await chat.answer(approved)
+        t.match(
+          chat.parts.filter(({ type }) => type === 'dynamic-tool'),
+          [{ state: approved ? 'output-available' : 'output-denied' }],
+        )
+        t.equal(await chat.ask('[[echo Next.]]'), 'Next.')
+        t.equal(made(chat.id), approved)
+      })
+    }
+
+    test('it still asks in a session that was brought back, and /cancel withdraws the question', async (t) => {
+      const chat = open('reopened')
+      await chat.ask('[[echo One.]]')
+      await gateway.call('restart', `session/http:${chat.id}`)
+      await chat.ask(`[[shell touch ${chat.id}]]`)
+      t.ok(chat.asking)
+      await cancel(chat)
+      await gateway.logged((line) => line.chat === `http:${chat.id}` && line.outcome === 'cancelled')
+      t.equal(await gateway.http.ask(chat.id, '[[echo Next.]]'), 'Next.')
+      t.notOk(made(chat.id))
+    })
+  }
+
+  test('/cancel stops an answer and its model call, and the chat goes on', async (t) => {
+    const chat = open('cancel')
+    const marker = `[[slow 1000${version} 50]]`
+    const asking = chat.ask(marker)
+    await chat.until(() => chat.messages.length === 2 && chat.text.includes('w1'))
+    await cancel(chat)
+    t.match(await asking, /^w0 w1/)
+    t.same(chat.messages[1].metadata, { outcome: 'cancelled' })
+    const request = await requestFor(marker)
+    await t.resolves(model.requested((other) => other === request && request.aborted))
+    t.equal(await chat.ask('[[echo Next.]]'), 'Next.')
+  })
+
+  test('/cancel stops a running shell command', async (t) => {
+    const chat = open('command')
+    const { pid, ended } = await runForever(chat)
+    await cancel(chat)
+    t.error(await ended.then(() => chat.error))
+    t.match(await turnOf(chat), { outcome: 'cancelled' })
+    await t.resolves(eventually(() => !home.pids().includes(pid)))
+    t.equal(await chat.ask('[[echo Next.]]'), 'Next.')
+  })
+
+  test(`two chats in ${limits.alone ? 'a process each' : 'one process'} do not mix`, async (t) => {
+    // With a new start, these two are the only sessions.
+    await gateway.kill()
+    await gateway.start()
+    const [slow, quick] = [open('slow'), open('quick')]
+    const streaming = slow.ask('I am Ann. [[slow 10000 50]]')
+    await slow.until(() => slow.messages.length === 2 && slow.text)
+    t.equal(await quick.ask(`I am Bob. [[echo Hi Bob ${version}.]]`), `Hi Bob ${version}.`)
+    const heard = slow.text.length
+    await slow.until(() => slow.text.length > heard)
+    // An agent that is alone in its process has one more kept warm.
+    t.equal((await gateway.call('status')).agentProcesses, limits.alone ? 3 : 1)
+    await cancel(slow)
+    t.match(await streaming, /^(w\d+ ?)+$/)
+
+    await slow.ask(`[[echo Bye Ann ${version}.]]`)
+    t.notMatch(wordsIn(await requestFor(`[[echo Hi Bob ${version}.]]`), 'user'), 'I am Ann')
+    t.notMatch(wordsIn(await requestFor(`[[echo Bye Ann ${version}.]]`), 'user'), 'I am Bob')
+  })
+}
+
+const openLast = async (id) => aiChat(await AI_VERSIONS[7](), gateway.link('http'), id)
+
+t.test(`${name}: a command that was running at a kill -9 does not outlive the next start`, async (t) => {
+  const { pid } = await runForever(await openLast('orphan'))
+  await gateway.crashAndRestart()
+  await t.resolves(eventually(() => !home.pids().includes(pid)))
+})
+
+t.test(`${name}: a shutdown leaves no process, not even a running command`, async (t) => {
+  const { pid } = await runForever(await openLast('shutdown'))
+  t.ok(home.pids().includes(pid))
+  t.equal(await gateway.kill(), 0)
+  t.same(home.pids(), [])
+})

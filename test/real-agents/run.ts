@@ -1,0 +1,30 @@
+// `npm run test:agents`: installs the agents named in AGENTS, and runs agents.test.ts offline on one after another.
+import { fileURLToPath } from 'node:url'
+import { nodeAdvice, PRESETS } from '../../src/protocols/acp/presets.js'
+import { AGENTS } from './agents.js'
+import { install } from './install.js'
+import { obstacle, runOffline } from './offline.js'
+
+const TEST = fileURLToPath(new URL('agents.test.js', import.meta.url))
+
+function refuse(why) {
+  console.error(why)
+  process.exit(1)
+}
+
+const names = process.env.AGENTS?.match(/[^,\s]+/g) ?? ['claude', 'gemini']
+for (const name of names) {
+  if (!Object.hasOwn(AGENTS, name)) refuse(`AGENTS names "${name}", but there are: ${Object.keys(AGENTS).join(', ')}.`)
+}
+const why = obstacle()
+if (why) refuse(`Real agents are run only in a network namespace, so that they cannot phone home, and ${why}.`)
+
+const { TAP_TIMEOUT = '600', TAP_GREP = '' } = process.env
+const results = []
+for (const name of names) {
+  await install(name)
+  const passed = await runOffline(TEST, { env: { AGENT: name, TAP_TIMEOUT, TAP_GREP } })
+  results.push(`# ${name}: ${passed ? 'passed' : `FAILED. ${nodeAdvice(PRESETS[name]) ?? ''}`}`)
+  if (!passed) process.exitCode = 1
+}
+console.log(results.join('\n'))
