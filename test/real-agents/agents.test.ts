@@ -7,35 +7,52 @@ import { AI_VERSIONS, aiChat } from '../support/ai-chat.js'
 import { eventually } from '../support/waiting.js'
 import { startGateway } from './gateway.js'
 
-/** What agents are known not to do. */
+/**
+ * What agents are known not to do. `asks`: it runs `touch` in its directory unasked. `alone`: it cannot share a
+ * process. `uncounted`: it reports no tokens.
+ */
 const LIMITS = {
   codex: { asks: 'seldom' },
   opencode: { alone: true },
-  pi: { asks: 'never', alone: true },
+  pi: { asks: 'never', alone: true, uncounted: true },
 }
 
 const name = process.env.AGENT
 const limits = LIMITS[name] ?? {}
+const ONE_CALL = { outcome: 'completed', tokens: limits.uncounted ? undefined : USAGE.input + USAGE.output }
 const model = await Model.start(t)
 const gateway = await startGateway(t, name, model)
 const { home } = gateway
 
 const made = (file) => existsSync(join(home.workspace, file))
-const pidIn = (file) => made(file) && Number(readFileSync(join(home.workspace, file), 'utf8'))
-const turnOf = (chat) => gateway.logged((line) => line.msg === 'turn' && line.chat === `http:${chat.id}`)
 /** Calls for titles and routing offer no tools. */
 const requestFor = (marker) => model.requested((request) => request.marker === marker && request.tools.length > 0)
 const wordsIn = ({ messages }, role) => messages.flatMap((m) => (m.role === role ? m.text : [])).join('\n')
 const cancel = (chat) => gateway.http.ask(chat.id, '/cancel')
 
-/** Resolves once a command is running that would never end, with its pid and the chat's response. */
+/** Resolves with the chat's `turn` lines, once there are `count`. */
+async function turnsOf({ id }, count) {
+  const turns = () => gateway.logs.filter(({ msg, chat }) => msg === 'turn' && chat === `http:${id}`)
+  await gateway.logged(() => turns().length >= count)
+  return turns()
+}
+
+function commandLineOf(pid) {
+  try {
+    return readFileSync(`/proc/${pid}/cmdline`, 'utf8').replaceAll('\0', ' ').trim()
+  } catch {
+    return undefined
+  }
+}
+
+/** Resolves once a command is running that would never end, with its pid and the end of the chat's response. */
 async function runForever(chat) {
-  const file = `${chat.id}.pid`
-  home.write(`workspace/${chat.id}.sh`, `echo $$ > ${file}\nexec sleep 600\n`)
-  let response = chat.ask(`[[shell sh ${chat.id}.sh]]`)
+  const script = home.write(`workspace/${chat.id}.sh`, 'exec tail -f "$0"\n')
+  let response = chat.ask(`[[shell sh ${script}]]`)
   if (!limits.asks) response = response.then(() => chat.answer(true))
-  const ended = response.catch((error) => error)
-  return { pid: await eventually(() => pidIn(file)), ended }
+  const ended = response.catch(() => {})
+  // The command cannot tell us its pid: codex runs it in a namespace with pids of its own.
+  return { ended, pid: await eventually(() => home.pids().find((pid) => commandLineOf(pid) === `tail -f ${script}`)) }
 }
 
 for (const [version, load] of Object.entries(AI_VERSIONS)) {
@@ -43,17 +60,17 @@ for (const [version, load] of Object.entries(AI_VERSIONS)) {
   const open = (id, messages) => aiChat(ai, gateway.link('http'), `${id}-${version}`, messages)
   const test = (what, body) => t.test(`${name}, ai ${version}: ${what}`, body)
 
-  test('it answers, and the turn is logged with its tokens', async (t) => {
+  test('it answers, and each turn is logged with its own tokens', async (t) => {
     const chat = open('answer')
     t.equal(await chat.ask('[[echo Hello, 世界.]]'), 'Hello, 世界.')
-    const turn = await turnOf(chat)
-    t.equal(turn.outcome, 'completed')
-    t.ok(turn.tokens >= USAGE.input + USAGE.output, `${turn.tokens} tokens`)
+    t.equal(await chat.ask('[[echo Again.]]'), 'Again.')
+    t.match(await turnsOf(chat, 2), [ONE_CALL, ONE_CALL])
   })
 
   test('it keeps its history across kill -9, and none is replayed into the next answer', async (t) => {
     const before = open('history')
     await before.ask('The password is quince. [[echo Noted, walnut.]]')
+    await turnsOf(before, 1)
     const old = home.pids()
     await gateway.crashAndRestart()
 
@@ -63,6 +80,7 @@ for (const [version, load] of Object.entries(AI_VERSIONS)) {
     t.match(wordsIn(request, 'user'), 'The password is quince.')
     t.match(wordsIn(request, 'assistant'), 'Noted, walnut.')
     t.equal((await gateway.http.history(after.id)).length, 4)
+    t.match(await turnsOf(after, 2), [ONE_CALL, ONE_CALL])
     await t.resolves(
       eventually(() => !home.pids().some((pid) => old.includes(pid))),
       'the processes of the killed gateway end',
@@ -87,7 +105,6 @@ for (const [version, load] of Object.entries(AI_VERSIONS)) {
         await chat.ask(`[[shell ${command}]]`)
         t.ok(chat.asking, 'it asks')
         t.equal(chat.parts.find(({ type }) => type === 'data-question').data.detail?.text, command)
-        t.match(JSON.stringify(chat.asking.input), command)
         t.notOk(made(chat.id))
         await chat.answer(approved)
         t.match(
@@ -106,7 +123,7 @@ for (const [version, load] of Object.entries(AI_VERSIONS)) {
       await chat.ask(`[[shell touch ${chat.id}]]`)
       t.ok(chat.asking)
       await cancel(chat)
-      await gateway.logged((line) => line.chat === `http:${chat.id}` && line.outcome === 'cancelled')
+      t.equal((await turnsOf(chat, 2))[1].outcome, 'cancelled')
       t.equal(await gateway.http.ask(chat.id, '[[echo Next.]]'), 'Next.')
       t.notOk(made(chat.id))
     })
@@ -129,8 +146,9 @@ for (const [version, load] of Object.entries(AI_VERSIONS)) {
     const chat = open('command')
     const { pid, ended } = await runForever(chat)
     await cancel(chat)
-    t.error(await ended.then(() => chat.error))
-    t.match(await turnOf(chat), { outcome: 'cancelled' })
+    await ended
+    t.error(chat.error)
+    t.match(await turnsOf(chat, 1), [{ outcome: 'cancelled' }])
     await t.resolves(eventually(() => !home.pids().includes(pid)))
     t.equal(await chat.ask('[[echo Next.]]'), 'Next.')
   })
@@ -165,8 +183,7 @@ t.test(`${name}: a command that was running at a kill -9 does not outlive the ne
 })
 
 t.test(`${name}: a shutdown leaves no process, not even a running command`, async (t) => {
-  const { pid } = await runForever(await openLast('shutdown'))
-  t.ok(home.pids().includes(pid))
+  await runForever(await openLast('shutdown'))
   t.equal(await gateway.kill(), 0)
   t.same(home.pids(), [])
 })

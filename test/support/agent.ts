@@ -9,8 +9,9 @@ import { createInterface } from 'node:readline'
 import { setTimeout as sleep } from 'node:timers/promises'
 
 const dir = process.env.AGENT_DIR
-/** Any of: modes, resume, close, no-list, no-load, hang-load, ignore-eof, no-images. */
+/** Any of: modes, resume, close, no-list, no-load, hang-load, ignore-eof, no-images, banner. */
 const quirks = new Set(process.env.AGENT_QUIRKS?.split(','))
+const BANNER = 'agent v1\n---\n'
 const sessions = new Map()
 const awaited = new Map()
 
@@ -184,7 +185,8 @@ const methods = {
   'session/new'(params) {
     if (dir && existsSync(join(dir, 'logged-out'))) throw rpcError(-32000, 'Authentication required')
     const sessionId = randomUUID()
-    return { sessionId, ...open(sessionId, params, []) }
+    const _meta = quirks.has('banner') ? { piAcp: { startupInfo: BANNER } } : undefined
+    return { sessionId, _meta, ...open(sessionId, params, []) }
   },
   async 'session/load'(params) {
     const response = reopen('load', params)
@@ -229,6 +231,7 @@ const methods = {
       number: session.history.push(text.slice(0, 100)),
     }
     if (dir) writeFileSync(sessionFile(sessionId), JSON.stringify(session.history))
+    if (quirks.has('banner') && turn.number === 1) update(sessionId, chunk(BANNER))
     const [, verb, args = ''] = [...text.matchAll(VERB_LINE)].at(-1) ?? []
     try {
       await (verb ? verbs[verb](turn, args) : say(turn, `heard: ${text}`))

@@ -7,6 +7,7 @@ import type { AgentSettings } from '../settings.js'
 import type { AgentTransport } from '../transport.js'
 import type { Connection } from './connection.js'
 import { ANSWER_DEADLINE_MS, openSession } from './opening.js'
+import { recognize } from './presets.js'
 import { AgentProcess } from './process.js'
 
 const MAX_LIST_PAGES = 100
@@ -38,7 +39,8 @@ export class AcpAgent implements Agent {
     try {
       if (await process.isDownloading()) request.onDownload()
       const connection = await unlessAborted(process.ready, request.signal)
-      return await openSession({ process, connection, shared, leave }, this.#settings, request)
+      const preset = recognize(this.#settings.command, this.#settings.args)
+      return await openSession({ process, connection, preset, shared, leave }, this.#settings, request)
     } catch (error) {
       process.leaveSeat(shared)
       throw error

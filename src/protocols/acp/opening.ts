@@ -34,6 +34,7 @@ export async function openSession(seat: Seat, settings: AgentSettings, request: 
       if (typeof response?.sessionId !== 'string') throw new Error('The agent opened a session without an id.')
       const session = new AcpSession(response.sessionId, seat, request)
       session.options.onOpened(response)
+      session.banner = bannerOf(response)
       return session
     })
     return answerTo(created)
@@ -64,4 +65,10 @@ export async function openSession(seat: Seat, settings: AgentSettings, request: 
   }
   session.replaying = false
   return session
+}
+
+/** pi sends its version and settings as message text, at about the time that the first prompt reaches it. */
+function bannerOf({ _meta }: NewSessionResponse): string | undefined {
+  const { startupInfo } = Object(_meta?.piAcp) as { startupInfo?: unknown }
+  return typeof startupInfo === 'string' ? startupInfo : undefined
 }

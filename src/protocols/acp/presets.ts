@@ -16,6 +16,10 @@ export interface Preset {
   needsNode?: [major: number, minor: number]
   /** Set where no mode makes it ask before every risky step. */
   asks?: 'never' | 'seldom'
+  /** It sends no input for a shell call, but the title is the command itself and never the model's words. */
+  titleIsCommand?: boolean
+  /** At the end of a turn it reports the tokens of all turns since the session was opened. */
+  totalsTokens?: boolean
 }
 
 const SHARED = 10
@@ -47,6 +51,7 @@ export const PRESETS: Readonly<Record<string, Preset>> = {
     command: 'copilot',
     args: ['--acp'],
     sessionsPerProcess: SHARED,
+    totalsTokens: true,
   },
   gemini: {
     label: 'Gemini CLI',
@@ -57,6 +62,7 @@ export const PRESETS: Readonly<Record<string, Preset>> = {
     // Without the first it runs under a wrapper of 180 MB; without the second it silently ignores MCP servers.
     env: { GEMINI_CLI_NO_RELAUNCH: 'true', GEMINI_CLI_TRUST_WORKSPACE: 'true' },
     sessionsPerProcess: SHARED,
+    titleIsCommand: true,
   },
   opencode: {
     label: 'OpenCode',

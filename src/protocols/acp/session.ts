@@ -4,10 +4,12 @@ import { appendEvent, type PastEntry } from '../../chat/turn-events.js'
 import type { Territory } from '../../policy/territory.js'
 import type { AgentEvent, AgentSession, OpenRequest, Prompt, SessionDetails, TurnEnd } from '../agent.js'
 import type { Connection, SessionListener } from './connection.js'
+import { Meter } from './meter.js'
 import { SessionOptions } from './options.js'
+import type { Preset } from './presets.js'
 import type { AgentProcess } from './process.js'
 import { toContent, toPermissionResponse } from './requests.js'
-import { toOutput, toToolCall, toTurnEnd } from './translate.js'
+import { toOutcome, toOutput, toToolCall } from './translate.js'
 
 const CLOSE_DEADLINE_MS = 5 * SECOND
 const CANCELLED: acp.RequestPermissionResponse = { outcome: { outcome: 'cancelled' } }
@@ -15,6 +17,8 @@ const CANCELLED: acp.RequestPermissionResponse = { outcome: { outcome: 'cancelle
 export interface Seat {
   process: AgentProcess
   connection: Connection
+  /** What is known of the agent's program. */
+  preset: Preset | undefined
   shared: boolean
   /** Gives the seat up, saying whether the agent has let go of the session. */
   leave(freed: boolean): Promise<void>
@@ -23,7 +27,6 @@ export interface Seat {
 interface RunningTurn {
   sent: boolean
   cancelled: boolean
-  costBefore: number | undefined
   endWork(): void
 }
 
@@ -33,12 +36,14 @@ export class AcpSession implements AgentSession, SessionListener {
   readonly past: PastEntry[] = []
   /** While true, what the agent sends is the session's history, which it replays on a load. */
   replaying = false
+  /** Text that the agent has announced it will greet a new session with. It is no part of any answer. */
+  banner: string | undefined
   readonly #seat: Seat
   readonly #request: OpenRequest
+  readonly #meter: Meter
   readonly #permissions = new Set<(response: acp.RequestPermissionResponse) => void>()
   #commands: SessionDetails['commands'] = []
   #context: SessionDetails['context']
-  #costUsd: number | undefined
   #turn: RunningTurn | undefined
   #closing: Promise<void> | undefined
 
@@ -46,6 +51,7 @@ export class AcpSession implements AgentSession, SessionListener {
     this.id = id
     this.#seat = seat
     this.#request = request
+    this.#meter = new Meter(seat.preset)
     this.options = new SessionOptions(seat.connection.agent, id)
     seat.connection.listen(id, this)
   }
@@ -59,8 +65,9 @@ export class AcpSession implements AgentSession, SessionListener {
   }
 
   prompt(prompt: Prompt): void {
-    const turn = { sent: false, cancelled: false, costBefore: this.#costUsd, endWork: this.#seat.process.beginWork() }
+    const turn = { sent: false, cancelled: false, endWork: this.#seat.process.beginWork() }
     this.#turn = turn
+    this.#meter.startTurn()
     void this.#run(turn, prompt).then((end) => {
       this.#turn = undefined
       turn.endWork()
@@ -86,16 +93,21 @@ export class AcpSession implements AgentSession, SessionListener {
   }
 
   onText(chunk: { type: 'text' | 'thought'; text: string }): void {
-    this.#emit(chunk)
+    const banner = this.banner
+    this.banner = undefined
+    const text = banner && chunk.text.startsWith(banner) ? chunk.text.slice(banner.length) : chunk.text
+    this.#emit(text ? { type: chunk.type, text } : { type: 'activity' })
   }
 
   onUpdate(update: acp.SessionUpdate): void {
+    this.#meter.onUpdate(update)
     switch (update.sessionUpdate) {
       case 'agent_message_chunk':
+        if (update.content.type === 'text') return this.onText(update.content)
         return this.#emit(toOutput(update.content))
       case 'tool_call':
       case 'tool_call_update':
-        return this.#emit({ type: 'tool', call: toToolCall(update) })
+        return this.#emit({ type: 'tool', call: toToolCall(update, this.#seat.preset) })
       case 'plan':
         return this.#emit({ type: 'plan', entries: update.entries.map(({ status, content }) => ({ status, content })) })
       case 'notice':
@@ -114,7 +126,6 @@ export class AcpSession implements AgentSession, SessionListener {
         break
       case 'usage_update':
         this.#context = { used: update.used, size: update.size }
-        if (update.cost?.currency === 'USD') this.#costUsd = update.cost.amount
         break
     }
     this.#emit({ type: 'activity' })
@@ -128,7 +139,7 @@ export class AcpSession implements AgentSession, SessionListener {
     const { promise, resolve } = deferred<acp.RequestPermissionResponse>()
     this.#permissions.add(resolve)
     const answer = (allowed: boolean): void => resolve(toPermissionResponse(request.options, allowed))
-    this.#emit({ type: 'permission', call: toToolCall(request.toolCall), signal, answer })
+    this.#emit({ type: 'permission', call: toToolCall(request.toolCall, this.#seat.preset), signal, answer })
     const response = await promise
     this.#permissions.delete(resolve)
     if (response.outcome.outcome === 'selected') {
@@ -144,8 +155,7 @@ export class AcpSession implements AgentSession, SessionListener {
       if (turn.cancelled) return { type: 'end', outcome: 'cancelled' }
       turn.sent = true
       const response = await connection.agent.request('session/prompt', { sessionId: this.id, prompt: content })
-      // The agent reports what the whole session has cost.
-      return toTurnEnd(response, this.#costUsd && Math.max(0, this.#costUsd - (turn.costBefore ?? 0)))
+      return { type: 'end', outcome: toOutcome(response), usage: this.#meter.endTurn(response) }
     } catch (cause) {
       const error = await connection.explain(cause)
       // A login made from now on is seen only by a new process.

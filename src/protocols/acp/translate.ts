@@ -4,6 +4,7 @@ import type * as acp from '@agentclientprotocol/sdk'
 import type { AgentOutput, ToolCall } from '../../chat/turn-events.js'
 import { toDataUrl } from '../../media/data-url.js'
 import type { SessionOption, TurnEnd } from '../agent.js'
+import type { Preset } from './presets.js'
 
 export function toOutput(content: acp.ContentBlock): AgentOutput {
   const file = (name: string, mediaType: string, base64: string): AgentOutput => ({
@@ -27,8 +28,9 @@ export function toOutput(content: acp.ContentBlock): AgentOutput {
   }
 }
 
-export function toToolCall(update: acp.ToolCallUpdate): ToolCall {
-  const { toolCallId: id, title, name, kind, status, rawInput: input, rawOutput: output, content, locations } = update
+export function toToolCall(update: acp.ToolCallUpdate, preset: Preset | undefined): ToolCall {
+  const { toolCallId: id, title, name, kind, status, rawInput, rawOutput: output, content, locations } = update
+  const input = rawInput ?? (preset?.titleIsCommand && kind === 'execute' && title ? { command: title } : undefined)
   const fields = { title, name, kind, status, input, output, content, paths: locations?.map(({ path }) => path) }
   // ACP says "unchanged" with null too.
   return {
@@ -58,19 +60,6 @@ const OUTCOMES: Record<string, TurnEnd['outcome']> = {
   max_turn_requests: 'truncated',
 }
 
-/** The SDK does not check responses, and token counts are not part of the stable protocol. */
-type LoosePromptResponse = {
-  stopReason?: string
-  usage?: { totalTokens?: unknown } | null
-  _meta?: { quota?: { token_count?: { input_tokens?: number; output_tokens?: number } } } | null
-} | null
-
-export function toTurnEnd(response: LoosePromptResponse, costUsd: number | undefined): TurnEnd {
-  const counted = response?._meta?.quota?.token_count
-  const tokens = response?.usage?.totalTokens ?? (counted && (counted.input_tokens ?? 0) + (counted.output_tokens ?? 0))
-  return {
-    type: 'end',
-    outcome: OUTCOMES[response?.stopReason ?? ''] ?? 'completed',
-    usage: { tokens: typeof tokens === 'number' ? tokens : undefined, costUsd },
-  }
-}
+/** The SDK does not check responses. */
+export const toOutcome = (response: { stopReason?: string } | null): TurnEnd['outcome'] =>
+  OUTCOMES[response?.stopReason ?? ''] ?? 'completed'

@@ -16,7 +16,10 @@ export interface WireListener {
 
 interface MaybeChunk {
   method?: unknown
-  params?: { sessionId?: unknown; update?: { sessionUpdate?: unknown; content?: { type?: unknown; text?: unknown } } }
+  params?: {
+    sessionId?: unknown
+    update?: { sessionUpdate?: unknown; content?: { type?: unknown; text?: unknown }; _meta?: { usage?: unknown } }
+  }
 }
 
 /**
@@ -117,6 +120,8 @@ export class Wire implements Stream {
     const content = params.update?.content
     const type = kind === 'agent_message_chunk' ? 'text' : kind === 'agent_thought_chunk' ? 'thought' : undefined
     if (!type || content?.type !== 'text' || typeof content.text !== 'string') return false
+    // Joining would lose the token count.
+    if (type === 'text' && params.update?._meta?.usage) return false
 
     const earlier = this.#joined.get(params.sessionId)
     if (earlier?.type === type) {

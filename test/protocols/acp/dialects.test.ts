@@ -1,0 +1,62 @@
+// Where real agents say the same thing in different ways.
+import t from 'tap'
+import { Gateway, steps } from '../../support/gateway.js'
+import { AGENT } from '../../support/home.js'
+
+/** Runs the scripted agent under the name of a real one. */
+const posingAs = (t, program, quirks) =>
+  Gateway.start(t, (config, { home }) => {
+    const command = home.write(`bin/${program}`, `#!/bin/sh\nexec ${process.execPath} ${AGENT}\n`, { mode: 0o755 })
+    config.protocol.agent = { ...home.agent(quirks), command, args: [] }
+  })
+
+async function usageOf(gateway, prompts) {
+  const turns = () => gateway.logs.filter(({ msg }) => msg === 'turn')
+  for (const prompt of prompts) await gateway.http.ask('usage', prompt)
+  await gateway.logged(() => turns().length === prompts.length)
+  return { tokens: turns().map(({ tokens }) => tokens), costs: turns().map(({ costUsd }) => costUsd) }
+}
+
+const ending = (fields) => `end ${JSON.stringify({ stopReason: 'end_turn', ...fields })}`
+const using = (totalTokens) => ending({ usage: { totalTokens } })
+
+t.test("a title is shown as the command only for gemini's shell calls", async (t) => {
+  const content = [{ type: 'content', content: { type: 'text', text: '[in /tmp]' } }]
+  const detailOf = async (gateway, kind) => {
+    const chat = await gateway.socket(kind)
+    chat.send(`permit ${JSON.stringify({ title: 'touch x', kind, content })}`)
+    return (await chat.question()).text
+  }
+  const gemini = await posingAs(t, 'gemini')
+  t.match(await detailOf(gemini, 'execute'), '```sh\ntouch x\n```')
+  t.notMatch(await detailOf(gemini, 'fetch'), '```sh')
+  t.notMatch(await detailOf(await posingAs(t, 'copilot'), 'execute'), '```sh')
+})
+
+t.test("a turn's tokens are found wherever the agent puts them, and its cost is its own", async (t) => {
+  const call = (totalTokens) => ({
+    sessionUpdate: 'agent_message_chunk',
+    content: { type: 'text', text: '' },
+    _meta: { usage: { totalTokens } },
+  })
+  const spent = (amount) => ({ sessionUpdate: 'usage_update', used: 1, size: 9, cost: { amount, currency: 'USD' } })
+  const { tokens, costs } = await usageOf(await Gateway.start(t), [
+    using(10),
+    ending({ _meta: { quota: { token_count: { input_tokens: 15, output_tokens: 5 } } } }),
+    steps('a', call(10), 'b', call(20), spent(0.25)),
+    steps('c', spent(1)),
+  ])
+  t.same(tokens, [10, 20, 30, undefined])
+  t.same(costs, [undefined, undefined, 0.25, 0.75])
+})
+
+t.test("copilot's running total is not counted again in each turn", async (t) => {
+  const { tokens } = await usageOf(await posingAs(t, 'copilot'), [using(10), using(30), 'echo uncounted', using(35)])
+  t.same(tokens, [10, 20, undefined, 5])
+})
+
+t.test("pi's start banner is no part of the first answer", async (t) => {
+  const gateway = await posingAs(t, 'pi-acp', 'banner')
+  t.equal(await gateway.http.ask('banner', 'echo hello'), 'hello')
+  t.equal(await gateway.http.ask('banner', steps('agent v1\n---\n')), 'agent v1\n---\n', 'the model may say the same')
+})
