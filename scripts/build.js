@@ -26,6 +26,7 @@ async function buildProduct() {
     entryPoints: {
       'tia-gateway': 'bin/tia-gateway.ts',
       index: 'src/index.ts',
+      'mcp-bridge': 'src/protocols/acp/mcp-bridge.ts',
       worker: 'src/supervisor/worker.ts',
       'render-worker': 'src/markup/render-worker.ts',
     },

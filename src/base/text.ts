@@ -27,3 +27,6 @@ export function fenced(text: string, language = ''): string {
   const fence = '`'.repeat(longest + 1)
   return `${fence}${language}\n${text}\n${fence}`
 }
+
+/** Without the quotes around it, straight or as a phone's keyboard curls them. */
+export const unquoted = (text: string): string => text.replace(/^["'“‘](.*)["'”’]$/s, '$1')

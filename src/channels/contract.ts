@@ -22,7 +22,7 @@ export interface ChannelContext<Settings = unknown> extends Omit<ChannelThreadDa
   readonly store: RemoteStore
   readonly supervisor: Pick<
     Remote<ChannelSupervisorSide['api']>,
-    'adoptSessions' | 'recall' | 'showLoginStep' | 'askDigits'
+    'addFiles' | 'adoptSessions' | 'recall' | 'showLoginStep' | 'askDigits'
   >
   /** Resolves once the message is on disk. Nothing about it is shown before the code that awaits this has run. */
   submit(message: NewMessage): Promise<Receipt>
@@ -62,6 +62,7 @@ export interface ChannelThreadData {
   /** This gateway's own folder for the channel. It may not exist yet. */
   readonly folder: string
   readonly mediaRoot: string
+  readonly maxFileBytes: number
   /** For a platform's command menu. */
   readonly commands: { name: string; description: string }[]
   /** Someone is watching, who could scan a QR code. */
@@ -88,6 +89,8 @@ export interface ChannelSupervisorSide {
   api: {
     store: Store['call']
     submit(message: NewMessage): Promise<Receipt>
+    /** Completes a message that was stored with files still `unfetched`. */
+    addFiles(seq: number, fetched: Pick<NewMessage, 'files' | 'lostFiles'>): Promise<void>
     /** Gives each session that the agent lists a chat on this channel. */
     adoptSessions(): Promise<void>
     /** Fetches from the agent what was said in a conversation's session before it came to us. */

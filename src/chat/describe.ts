@@ -1,5 +1,6 @@
 // Tool calls and questions as text, for the places that can show nothing richer.
 import { fenced } from '../base/text.js'
+import type { Origin } from './messages.js'
 import type { Question, ToolCall } from './turn-events.js'
 
 const prefixed = (mark: string, text: string | null | undefined): string[] =>
@@ -32,10 +33,13 @@ const shellQuoted = (word: string): string =>
 
 export const toolLine = (call: ToolCall): string => `[Tool] ${call.title ?? call.id} (${call.status ?? 'pending'})`
 
+export const originLine = ({ chat, sender, prompt }: Origin): string =>
+  `[${sender ? `${sender}, ` : ''}${chat}] ${prompt}`
+
 export const numberedOptions = ({ options }: Question): string =>
   options.map(({ label }, index) => `${index + 1}. ${label}`).join('\n')
 
 export function questionAsMarkdown(question: Question): string {
   const detail = question.detail ? [fenced(question.detail.text, question.detail.language)] : []
-  return [question.text, ...detail, numberedOptions(question)].join('\n\n')
+  return [question.text, ...detail, numberedOptions(question)].filter(Boolean).join('\n\n')
 }

@@ -1,7 +1,7 @@
 // What passes between chats and conversations.
 import type { Coalescing } from '../actors/link.js'
 import type { Language } from './phrases/index.js'
-import { appendEvent, type ChatFile, type Outcome, type TurnEvent } from './turn-events.js'
+import { appendEvent, type Outcome, type ReceivedFile, type TurnEvent } from './turn-events.js'
 
 /** `<channel id>:<the channel's own id of the chat>`. A channel id holds no colon. */
 export type Chat = string
@@ -25,6 +25,13 @@ export interface Pacing {
   /** Set if it looks like a piece of a long paste: what stood between it and the next piece. */
   joint?: string
   rateLimit?: RateLimit
+  /** It joins its sender's running turn, where the agent can take that. */
+  steer?: boolean
+}
+
+export interface LostFile {
+  name: string
+  why: 'too-large' | 'unavailable' | 'expired'
 }
 
 /** Turns for one sender. */
@@ -49,10 +56,15 @@ export interface NewMessage {
   /** When it was sent, where the platform says. */
   sentAt?: number
   inGroup?: boolean
+  /** A question that was still on its way to the chat, and that this therefore does not answer. */
+  unseenQuestion?: string
   /** Counts as `/` before the name of a command. */
   commandPrefix?: string
   pacing?: Pacing
-  files?: ChatFile[]
+  files?: ReceivedFile[]
+  /** Files that its channel has yet to fetch, in that channel's own terms. It is not run until then. */
+  unfetched?: unknown[]
+  lostFiles?: LostFile[]
   /** What was said before the chat came to us. Only its first message passes this on. */
   preamble?: string
   /** Made by a button, so no part of the chat's visible history. */
@@ -80,11 +92,18 @@ export interface Receipt {
   duplicate: boolean
 }
 
+/** Set on what a chat is shown of a turn that another chat of its conversation asked for. */
+export interface Origin {
+  chat: Chat
+  sender?: string
+  prompt: string
+}
+
 export type ReplyBody =
   /** The one end of one or more messages. `note` is our own line: a command's answer, or why the turn ended so. */
-  | { kind: 'answer'; to: Addressee[]; outcome: Outcome; events: TurnEvent[]; note?: string }
-  /** What the agent said between turns. */
-  | { kind: 'unprompted'; events: TurnEvent[] }
+  | { kind: 'answer'; to: Addressee[]; outcome: Outcome; events: TurnEvent[]; note?: string; from?: Origin }
+  /** A message by itself: from the agent, between turns or `during` one, or from the operator. */
+  | { kind: 'unprompted'; events: TurnEvent[]; during?: number }
   | { kind: 'notice'; note: string; to?: Addressee[] }
 
 export type Addressee = Pick<StoredMessage, 'seq' | 'id' | 'silent'>
@@ -104,7 +123,7 @@ export interface Show {
 
 /** What a channel is told. A turn goes by the `seq` of its first message, and may be announced again to be replayed. */
 export type ChatOutput =
-  | { type: 'turn-started'; chat: Chat; turn: number; to: Addressee[]; language: Language; show: Show }
+  | { type: 'turn-started'; chat: Chat; turn: number; to: Addressee[]; language: Language; show: Show; from?: Origin }
   | { type: 'events'; chat: Chat; turn: number; events: TurnEvent[] }
   | { type: 'reply'; chat: Chat; reply: Reply }
 

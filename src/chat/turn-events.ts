@@ -7,6 +7,14 @@ export interface ChatFile {
   url: string
 }
 
+/** A file that a chat has sent. */
+export interface ReceivedFile extends ChatFile {
+  /** Small enough to be given to the agent whole, if it takes that kind. */
+  inline?: boolean
+  /** Spoken words, rather than a file that happens to be sound. */
+  voice?: boolean
+}
+
 export type ToolStatus = 'pending' | 'in_progress' | 'completed' | 'failed'
 
 export type ToolContent =
@@ -40,7 +48,7 @@ export interface Question {
   text: string
   /** The real command or diff. */
   detail?: { text: string; language: string }
-  /** An option is picked by its number, which starts at 1. */
+  /** An option is picked by its number, which starts at 1. Unless this is about a `tool`, any words answer it too. */
   options: { id: string; label: string }[]
   /** Set when this asks whether a tool may run. */
   tool?: ToolCall

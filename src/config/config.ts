@@ -19,6 +19,7 @@ export interface ChannelConfig {
   type: string
   /** The file of a third party's connector. */
   module?: string
+  agent?: string
   [key: string]: unknown
 }
 
@@ -28,6 +29,7 @@ export interface Config {
   agents: Record<string, AgentSettings>
   defaultAgent: string
   policy: Policy
+  budget: CheckedConfig['budget']
   channels: ChannelConfig[]
   /** Where it came from. */
   origin: { directory: string; file?: string }
@@ -122,6 +124,11 @@ export async function loadConfig(source: ConfigSource, directory: string, overri
   const repeated = channels.findIndex(({ id }, index) => channels.findIndex((other) => other.id === id) < index)
   if (repeated >= 0)
     throw configError(source, [{ path: ['channels', repeated, 'id'], message: 'another channel has this id.' }])
+  const stray = channels.findIndex(({ agent }) => agent && !Object.hasOwn(agents, agent))
+  if (stray >= 0)
+    throw configError(source, [
+      { path: ['channels', stray, 'agent'], message: `must be one of ${Object.keys(agents).join(', ')}.` },
+    ])
   if (overrides.web) await addWebChat(channels, source)
   if (channels.length === 0 && !overrides.partial) {
     throw new GatewayError(
@@ -137,6 +144,7 @@ export async function loadConfig(source: ConfigSource, directory: string, overri
     agents,
     defaultAgent,
     policy: overrides.autoApprove ? { ...checked.policy, default: 'allow' } : checked.policy,
+    budget: checked.budget,
     channels,
     origin: { directory, file: source.file },
     secrets,

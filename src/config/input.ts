@@ -14,7 +14,8 @@ type MessagingInput = z.input<z.ZodObject<ReturnType<typeof messagingSettings>>>
 
 type ChannelInput =
   | {
-      [Type in ChannelType]: { type: Type; id?: string } & SharedKeys<Type> & z.input<z.ZodObject<OwnKeys<Type>>>
+      [Type in ChannelType]: { type: Type; id?: string; agent?: string } & SharedKeys<Type> &
+        z.input<z.ZodObject<OwnKeys<Type>>>
     }[ChannelType]
   | ({ module: string; type?: string; id?: string; [key: string]: unknown } & MessagingInput)
 

@@ -51,8 +51,27 @@ const agentKeys = (fields: Fields) => ({
   mcpServers: mcpServers.optional(),
   sessionsPerProcess: wholeNumber(1).optional(),
   prewarm: flag().optional(),
+  terminalOnlyTools: z.array(text()).optional(),
   showThoughts: flag().optional(),
   showTools: flag().optional(),
+})
+
+function isTimeZone(timeZone: string): boolean {
+  try {
+    return Boolean(new Intl.DateTimeFormat('en', { timeZone }))
+  } catch {
+    return false
+  }
+}
+
+const budget = section({
+  dailyUsd: z
+    .preprocess(
+      (value: number | string) => (typeof value === 'string' && value.trim() ? Number(value) : value),
+      z.number().min(0),
+    )
+    .optional(),
+  dailyTokens: wholeNumber(0, Number.MAX_SAFE_INTEGER).optional(),
 })
 
 const gateway = (fields: Fields) =>
@@ -73,6 +92,13 @@ const gateway = (fields: Fields) =>
     historyDays: limit().default(180),
     mediaTempDir: fields.path().optional(),
     fileTtlMs: limit().default(DAY),
+    maxFileBytes: wholeNumber(1, Number.MAX_SAFE_INTEGER).default(100 * 2 ** 20),
+    transcription: section({
+      baseUrl: httpUrl(),
+      apiKey: fields.secret().optional(),
+      model: text().default('whisper-1'),
+    }).optional(),
+    timeZone: text().refine(isTimeZone, 'must be a time zone such as Asia/Shanghai').optional(),
   })
 
 const protocol = (fields: Fields) =>
@@ -104,7 +130,7 @@ const CHANNEL_TYPE_NAMES = Object.keys(CHANNEL_TYPES) as ChannelType[]
 async function channel(fields: Fields, inUse: readonly { type?: unknown; module?: unknown }[]) {
   const builtIn = CHANNEL_TYPE_NAMES.map(async (type) => {
     const own = inUse.some((used) => used?.type === type) ? await settingsOf(type, fields) : {}
-    return section({ type: z.literal(type), id: name().optional(), ...own })
+    return section({ type: z.literal(type), id: name().optional(), agent: text().optional(), ...own })
   })
   // A third party's keys are its own to check.
   const foreignTypes = new Set(
@@ -113,7 +139,13 @@ async function channel(fields: Fields, inUse: readonly { type?: unknown; module?
     ),
   )
   const foreign = [...foreignTypes].map((type) =>
-    z.looseObject({ type: z.literal(type), id: name().optional(), module: text(), ...messagingSettings() }),
+    z.looseObject({
+      type: z.literal(type),
+      id: name().optional(),
+      agent: text().optional(),
+      module: text(),
+      ...messagingSettings(),
+    }),
   )
   const [first, ...others] = [...(await Promise.all(builtIn)), ...foreign]
   return z.preprocess(
@@ -130,6 +162,7 @@ export async function configSchema(fields: Fields, channelsInUse: readonly objec
     gateway: gateway(fields).prefault({}),
     protocol: protocol(fields).prefault({}),
     policy: policy().prefault({}),
+    budget: budget.prefault({}),
     channels: z.array(await channel(fields, channelsInUse)).default([]),
   })
 }

@@ -1,5 +1,5 @@
 // The contract between conversations and agents, whatever protocol those speak.
-import type { AgentOutput, ChatFile, Outcome, PastEntry, ToolCall } from '../chat/turn-events.js'
+import type { AgentOutput, Outcome, PastEntry, ReceivedFile, ToolCall } from '../chat/turn-events.js'
 import type { Territory } from '../policy/territory.js'
 
 export interface Agent {
@@ -58,7 +58,7 @@ export interface AgentSession {
 export interface Prompt {
   text: string
   /** Each is named to the agent by its path. Those that are `inline` are also given whole, if it takes their kind. */
-  files: (ChatFile & { inline?: boolean })[]
+  files: ReceivedFile[]
 }
 
 export type AgentEvent =

@@ -30,7 +30,11 @@ export interface AgentSettings extends CommandLine {
   /** Set if it needs a newer Node. */
   nodeAdvice?: string
   show: Show
+  /** Tools that would ask a screen that nobody watches. */
+  terminalOnlyTools: string[]
 }
 
 /** Where a session id has its meaning. */
 export const scopeOf = (agent: AgentSettings, cwd: string): string => `${agent.identity} in ${cwd}`
+
+export const TERMINAL_QUESTION_TOOL = 'ask_user_question'

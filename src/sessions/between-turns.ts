@@ -1,7 +1,8 @@
 import type { Chat } from '../chat/messages.js'
 import { type Language, phrases } from '../chat/phrases/index.js'
-import { appendEvent, type TurnEvent } from '../chat/turn-events.js'
+import { appendEvent, type ChatFile, type TurnEvent } from '../chat/turn-events.js'
 import type { AgentEvent } from '../protocols/agent.js'
+import { isLink, type OutgoingFiles } from './outgoing-files.js'
 import type { Permissions } from './permissions.js'
 import type { Voice } from './voice.js'
 
@@ -14,10 +15,12 @@ export class BetweenTurns {
   listener: { chat: Chat; language: Language } | undefined
   readonly #voice: Voice
   readonly #permissions: Permissions
+  readonly #outgoing: OutgoingFiles
   #events: TurnEvent[] = []
   #gathering: { since: number; timer: NodeJS.Timeout } | undefined
 
-  constructor(voice: Voice, permissions: Permissions) {
+  constructor(voice: Voice, permissions: Permissions, outgoing: OutgoingFiles) {
+    this.#outgoing = outgoing
     this.#voice = voice
     this.#permissions = permissions
   }
@@ -25,6 +28,16 @@ export class BetweenTurns {
   onEvent(event: AgentEvent): void {
     if (event.type === 'permission') this.#onPermission(event)
     if (event.type === 'notice') this.#notice(event.text)
+    if (event.type === 'ask') event.answer(undefined)
+    if (event.type === 'file' && isLink(event.file)) return void this.#follow(event.file)
+    this.#gather(event)
+  }
+
+  async #follow(link: ChatFile): Promise<void> {
+    if (this.listener) this.#gather(await this.#outgoing.follow(this.listener.chat, link))
+  }
+
+  #gather(event: AgentEvent): void {
     if (event.type !== 'text' && event.type !== 'file') return
     appendEvent(this.#events, event)
     this.#gathering ??= { since: Date.now(), timer: setTimeout(() => this.flush(), PAUSE_MS) }

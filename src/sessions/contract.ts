@@ -2,7 +2,8 @@
 import type { MessagePort } from 'node:worker_threads'
 import type { ErrorData } from '../base/errors.js'
 import type { LogLevel } from '../base/log.js'
-import type { RateLimit, StoredMessage } from '../chat/messages.js'
+import type { Chat, RateLimit, StoredMessage } from '../chat/messages.js'
+import type { Transcription } from '../media/transcribe.js'
 import type { Policy } from '../policy/policy.js'
 import type { AgentSettings } from '../protocols/settings.js'
 import type { ListedSession } from '../store/chat-list.js'
@@ -13,7 +14,13 @@ export interface SessionSettings {
   logLevel: LogLevel
   agents: Record<string, AgentSettings>
   defaultAgent: string
+  /** For the channels that have their own. */
+  channelAgents: Record<string, string>
   policy: Policy
+  budget: { dailyUsd?: number; dailyTokens?: number }
+  timeZone: string | undefined
+  maxFileBytes: number
+  transcription: Transcription | undefined
   turnTimeoutMs: number
   cancelGraceMs: number
   /** The gateway's config and state. */
@@ -32,10 +39,11 @@ export interface ConversationState {
 export interface SessionThreadSide {
   message:
     | { type: 'channel-linked'; channelId: string; port: MessagePort }
-    | { type: 'start'; conversation: number; name: string }
+    | { type: 'start'; conversation: number; name: string; openedBy: Chat }
     /** With `started`, the store has it as started already. */
     | { type: 'arrived'; conversation: number; message: StoredMessage; started: boolean }
     | { type: 'wake'; conversation: number }
+    | { type: 'members-changed'; conversation: number }
     | { type: 'slot-granted'; conversation: number }
     | { type: 'keep-warm'; warm: boolean }
     | { type: 'agent-exited'; mark: string; how: string }
@@ -44,7 +52,7 @@ export interface SessionThreadSide {
     stopConversation(conversation: number, graceMs: number): Promise<void>
     /** Fetches the past of a conversation's session from its agent, into the store. */
     recall(conversation: number): Promise<void>
-    listSessions(): Promise<ListedSession[]>
+    listSessions(channelId: string): Promise<ListedSession[]>
     inspect(): Record<number, ConversationState>
   }
 }

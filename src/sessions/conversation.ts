@@ -1,10 +1,14 @@
 import { Mailbox, type Reply } from '../actors/mailbox.js'
-import { addresseesOf, channelOf, type StoredMessage } from '../chat/messages.js'
+import { addresseesOf, type StoredMessage } from '../chat/messages.js'
 import type { AgentEvent } from '../protocols/agent.js'
+import type { Member } from '../store/bindings.js'
 import { BetweenTurns } from './between-turns.js'
+import { chatTools } from './chat-tools.js'
+import { isCollected, isCollecting } from './commands/collecting-commands.js'
 import { CommandWork, resultOf, runCommand } from './commands/command-work.js'
 import type { ConversationView } from './commands/context.js'
 import type { ConversationState } from './contract.js'
+import { OutgoingFiles } from './outgoing-files.js'
 import { Permissions } from './permissions.js'
 import { lateness, QueueHead } from './queue-head.js'
 import { answerToCutTurn } from './recovery.js'
@@ -18,6 +22,7 @@ export type ConversationMessage =
   | { type: 'start' }
   | { type: 'arrived'; message: StoredMessage; started: boolean }
   | { type: 'wake' }
+  | { type: 'members-changed' }
   | { type: 'work-ended'; result: WorkResult }
   | { type: 'channel-restarted'; channelId: string }
   | { type: 'recall'; reply: Reply<void> }
@@ -31,6 +36,7 @@ export class Conversation implements ConversationView {
   readonly mailbox: Mailbox<ConversationMessage>
   readonly around: Surroundings
   readonly keeper: SessionKeeper
+  readonly outgoing: OutgoingFiles
   work: Work | undefined
   listed: string[] | undefined
   readonly #voice: Voice
@@ -39,17 +45,20 @@ export class Conversation implements ConversationView {
   readonly #queue: QueueHead
   /** Messages up to these were found in the store, so word of their arrival is stale. */
   readonly #found = { atStart: 0, inQueue: 0 }
+  #members: Member[] = []
   #stopping: { grace: NodeJS.Timeout; reply: Reply<void> } | undefined
 
   constructor(around: Surroundings, onCrash: (error: unknown) => void) {
     this.around = around
     this.#voice = new Voice(around)
     this.keeper = new SessionKeeper(around, {
+      tools: () => chatTools(this, this.#voice),
       onEvent: (event) => this.#onAgentEvent(event),
       onNews: (line) => this.work?.messages[0] && this.#voice.notice(this.work.messages[0], line),
     })
     this.#permissions = new Permissions(around, () => this.keeper.territory)
-    this.#betweenTurns = new BetweenTurns(this.#voice, this.#permissions)
+    this.outgoing = new OutgoingFiles(around, this.keeper, this.#permissions)
+    this.#betweenTurns = new BetweenTurns(this.#voice, this.#permissions, this.outgoing)
     this.#queue = new QueueHead(around, this.#voice, () => this.mailbox.tell({ type: 'wake' }))
     this.mailbox = new Mailbox((message) => this.#receive(message), onCrash)
     this.mailbox.tell({ type: 'start' })
@@ -101,9 +110,10 @@ export class Conversation implements ConversationView {
         return this.#advance()
       case 'work-ended':
         return this.#onWorkEnded(message.result)
+      case 'members-changed':
+        return this.#loadMembers()
       case 'channel-restarted':
-        if (this.turn?.messages.some(({ chat }) => channelOf(chat) === message.channelId)) this.turn.output.announce()
-        return
+        return this.turn?.output.replayTo(message.channelId)
       case 'recall':
         return message.reply(this.#recall())
       case 'stop':
@@ -120,6 +130,7 @@ export class Conversation implements ConversationView {
       store.outbox.pendingIn(conversation),
       this.#permissions.load(),
       this.keeper.load(),
+      this.#loadMembers(),
     ])
     this.#found.atStart = leftovers.latestSeq
     // The actor before this one may have died between storing a reply and passing it on.
@@ -140,27 +151,33 @@ export class Conversation implements ConversationView {
     }
     if (message.seq <= this.#found.inQueue) return
     if (this.#stopping && !this.work) return
+    const runsNow = started && !isCollected(this.keeper.choices, message)
     if (!this.work)
-      return started ? this.#startTurn({ messages: [message], prompt: [message], started }) : this.#advance()
+      return runsNow ? this.#startTurn({ messages: [message], prompt: [message], started }) : this.#advance()
 
-    const questions = this.turn?.questions
-    const optionId = questions?.optionNumbered(message)
-    if (questions && optionId)
-      return void (await this.#answer([message], resultOf(questions.answer(message, optionId))))
-    if (!this.turn) return
+    const { turn } = this
+    if (!turn) return
+    const verdict = turn.questions.take(message)
+    if (verdict) return void (await this.#answer([message], resultOf(verdict)))
     const ahead = await this.around.store.inbox.ahead(this.around.conversation, message.seq)
+    const isNext = ahead === turn.messages.length
+    if (isNext && !isCollected(this.keeper.choices, message) && (await turn.steer(message))) return
     // A person is told once for each turn that they wait behind; a program, for each message.
-    const tell = message.pacing ? ahead === this.turn.messages.length : ahead > 0
-    if (tell) this.#voice.notice(message, (say) => say.waiting.queued(ahead))
+    if (message.pacing ? isNext : ahead > 0) this.#voice.notice(message, (say) => say.waiting.queued(ahead))
+  }
+
+  async #loadMembers(): Promise<void> {
+    this.#members = await this.around.store.bindings.membersOf(this.around.conversation)
+    this.turn?.output.showTo(this.#members)
   }
 
   async #advance(): Promise<void> {
     if (this.work || this.#stopping) return
-    const next = await this.#queue.next()
+    const next = await this.#queue.next((message) => isCollecting(this.keeper.choices, message))
     const [first] = next
     if (!first) return
     this.#found.inQueue = Math.max(this.#found.inQueue, ...next.map(({ seq }) => seq))
-    if (first.command) {
+    if (first.command || isCollected(this.keeper.choices, first)) {
       this.work = new CommandWork(this, first, this.#report)
       return
     }
@@ -172,11 +189,13 @@ export class Conversation implements ConversationView {
   #startTurn(order: TurnOrder): void {
     this.#betweenTurns.flush()
     this.#betweenTurns.listener = order.messages[0]
-    const { around, keeper } = this
-    this.work = new Turn(
-      { around, keeper, permissions: this.#permissions, voice: this.#voice, report: this.#report },
+    const { around, keeper, outgoing } = this
+    const turn = new Turn(
+      { around, keeper, outgoing, permissions: this.#permissions, voice: this.#voice, report: this.#report },
       order,
     )
+    turn.output.showTo(this.#members)
+    this.work = turn
   }
 
   readonly #report = (result: WorkResult): void => this.mailbox.tell({ type: 'work-ended', result })

@@ -1,5 +1,8 @@
-import type { StoredMessage } from '../chat/messages.js'
+import { shorten } from '../base/text.js'
+import type { Origin, StoredMessage } from '../chat/messages.js'
 import type { Prompt } from '../protocols/agent.js'
+
+const MAX_SHOWN_PROMPT = 2000
 
 function wordsOf({ text, quote }: StoredMessage): string {
   const words = text.replace(/^\/(?=\/[\w:.-]+(\s|$))/, '')
@@ -20,4 +23,12 @@ export function promptOf(messages: readonly StoredMessage[], freshSession: boole
     text: [...(preamble ? [preamble] : []), ...lines].join('\n'),
     files: messages.flatMap(({ files }) => files ?? []),
   }
+}
+
+/** How other chats of the conversation are told what was asked. */
+export function originOf(messages: readonly StoredMessage[]): Origin {
+  const [{ chat, sender }] = messages as [StoredMessage]
+  const { text, files } = promptOf(messages, false)
+  const prompt = [shorten(text, MAX_SHOWN_PROMPT), ...files.map(({ name }) => `[${name}]`)].filter(Boolean).join(' ')
+  return { chat, sender: sender.label, prompt }
 }

@@ -1,9 +1,10 @@
 import { randomBytes } from 'node:crypto'
+import { excerpt } from '../base/text.js'
 import type { Sender, StoredMessage } from '../chat/messages.js'
 import type { Phrases } from '../chat/phrases/index.js'
 import type { Answered, Question, TurnEvent } from '../chat/turn-events.js'
 
-export type Verdict = Pick<Answered, 'optionId' | 'allowed' | 'verdict'>
+export type Verdict = Pick<Answered, 'optionId' | 'allowed' | 'verdict'> & { words?: string }
 
 export interface Asking {
   question: Omit<Question, 'id'>
@@ -12,7 +13,8 @@ export interface Asking {
 
 interface Open extends Asking {
   question: Question
-  askedAt: number
+  /** The last message that was stored before it was asked. */
+  after: number
   close(verdict: Verdict, by?: number): void
 }
 
@@ -21,6 +23,7 @@ export interface QuestionsOptions {
   sender: Sender
   say: Phrases
   timeoutMs: number
+  latestSeq(): Promise<number>
   emit(event: TurnEvent): void
 }
 
@@ -31,6 +34,9 @@ function newQuestionId(): string {
   lastAskedAt = Math.max(lastAskedAt + 1, Date.now())
   return `q${lastAskedAt.toString(16)}${randomBytes(3).toString('hex')}`
 }
+
+export const mayAnswer = ({ role, id }: Sender, asker: Sender): boolean =>
+  role === 'owner' || (role === 'member' && id === asker.id)
 
 /** A turn's questions. One is open at a time, so that a bare "1" or `/approve` can mean only one thing. */
 export class Questions {
@@ -49,20 +55,34 @@ export class Questions {
 
   /** `prepare` runs when the earlier questions are settled, and may find that this one no longer needs asking. */
   ask(prepare: () => Asking | Verdict, signal: AbortSignal): Promise<Verdict> {
-    const verdict = this.#line.then(() => {
+    const verdict = this.#line.then(async () => {
+      const after = await this.#options.latestSeq()
       if (this.#over || signal.aborted) return this.#withdrawn
       const prepared = prepare()
-      return 'question' in prepared ? this.#pose(prepared, signal) : prepared
+      return 'question' in prepared ? this.#pose(prepared, after, signal) : prepared
     })
-    this.#line = verdict
+    this.#line = verdict.catch(() => {})
     return verdict
   }
 
-  /** The option that a message picks by being just its number. */
-  optionNumbered(message: StoredMessage): string | undefined {
+  /** Asks something that is no approval. Resolves with an option or the user's own words, unless nobody answers. */
+  async inquire(text: string, labels: string[], signal: AbortSignal): Promise<string | undefined> {
+    const options = labels.map((label, index) => ({ id: String(index + 1), label }))
+    const judge = (optionId: string): Verdict => this.#heard(labels[Number(optionId) - 1] ?? '', optionId)
+    return (await this.ask(() => ({ question: { text, options }, judge }), signal)).words
+  }
+
+  /** If an ordinary message answers the open question, returns what to tell its sender. */
+  take(message: StoredMessage): string | undefined {
+    const open = this.#openFor(message)
+    if (!open || message.command || message.files || message.unfetched) return undefined
     const typed = message.text.length < 10 ? message.text.normalize('NFKC').trim() : ''
-    if (!/^\d+$/.test(typed) || message.files?.length) return undefined
-    return this.#openFor(message)?.question.options[Number(typed) - 1]?.id
+    const picked = /^\d+$/.test(typed) ? open.question.options[Number(typed) - 1] : undefined
+    if (picked) return this.answer(message, picked.id)
+    if (open.question.tool || !mayAnswer(message.sender, this.#options.sender)) return undefined
+    const verdict = this.#heard(message.text)
+    open.close(verdict, message.seq)
+    return verdict.verdict
   }
 
   /** Returns what to tell the sender. */
@@ -71,8 +91,7 @@ export class Questions {
     const open = this.#openFor(message)
     const fits = open?.question.options.some(({ id }) => id === optionId)
     if (!open || !fits || (questionId && questionId !== open.question.id)) return say.approval.nothingOpen
-    const { role, id } = message.sender
-    if (role !== 'owner' && !(role === 'member' && id === asker.id)) return say.approval.notYours
+    if (!mayAnswer(message.sender, asker)) return say.approval.notYours
     const verdict = open.judge(optionId)
     open.close(verdict, message.seq)
     return verdict.verdict
@@ -83,16 +102,21 @@ export class Questions {
     this.#open?.close(this.#withdrawn)
   }
 
+  #heard(words: string, optionId?: string): Verdict {
+    return { allowed: true, optionId, words, verdict: this.#options.say.approval.answered(excerpt(words)) }
+  }
+
   get #withdrawn(): Verdict {
     return { allowed: false, verdict: this.#options.say.approval.withdrawn }
   }
 
   /** A message from before the question was asked was meant for another. */
   #openFor(message: StoredMessage): Open | undefined {
-    return this.#open && message.receivedAt >= this.#open.askedAt ? this.#open : undefined
+    const open = this.#open
+    return open && message.seq > open.after && message.unseenQuestion !== open.question.id ? open : undefined
   }
 
-  #pose(asking: Asking, signal: AbortSignal): Promise<Verdict> {
+  #pose(asking: Asking, after: number, signal: AbortSignal): Promise<Verdict> {
     const { say, timeoutMs, emit } = this.#options
     const question = { id: newQuestionId(), ...asking.question }
     return new Promise((resolve) => {
@@ -100,13 +124,23 @@ export class Questions {
         clearTimeout(timer)
         signal.removeEventListener('abort', withdraw)
         this.#open = undefined
-        emit({ type: 'answered', questionId: question.id, ...verdict, by })
+        emit({
+          type: 'answered',
+          questionId: question.id,
+          optionId: verdict.optionId,
+          allowed: verdict.allowed,
+          verdict: verdict.verdict,
+          by,
+        })
         resolve(verdict)
       }
       const withdraw = (): void => close(this.#withdrawn)
-      const timer = setTimeout(() => close({ allowed: false, verdict: say.approval.timedOut }), timeoutMs)
+      const timer = setTimeout(
+        () => close({ allowed: false, verdict: question.tool ? say.approval.timedOut : say.approval.unanswered }),
+        timeoutMs,
+      )
       signal.addEventListener('abort', withdraw)
-      this.#open = { ...asking, question, askedAt: Date.now(), close }
+      this.#open = { ...asking, question, after, close }
       emit({ type: 'question', question })
     })
   }

@@ -6,6 +6,7 @@ import type { Voice } from './voice.js'
 
 /** Enough for the longest burst, with the pieces of a paste in it. */
 const MAX_BURST = 200
+const FETCH_PATIENCE_MS = 30 * MINUTE
 const LATE_MS = 2 * MINUTE
 
 /** How long an outage kept a message from us, or in the store; 0 if that is not worth a line. */
@@ -21,6 +22,7 @@ export class QueueHead {
   readonly #around: Surroundings
   readonly #voice: Voice
   readonly #wake: () => void
+  readonly #since = Date.now()
   #timer: NodeJS.Timeout | undefined
 
   constructor(around: Surroundings, voice: Voice, wake: () => void) {
@@ -30,16 +32,23 @@ export class QueueHead {
   }
 
   /** Empty if there is nothing, or nothing yet; in that case `wake` is called when it is time. */
-  async next(): Promise<StoredMessage[]> {
+  async next(takeAlone: (message: StoredMessage) => boolean): Promise<StoredMessage[]> {
     const { store, conversation } = this.#around
     this.release()
     const [first] = await store.inbox.queue(conversation, 1)
     if (!first?.pacing || first.command) return first ? [first] : []
 
+    const alone = takeAlone(first)
     const { messages, openUntil } = burstAtHeadOf(
-      first.pacing.merge ? await store.inbox.queue(conversation, MAX_BURST) : [first],
+      alone || !first.pacing.merge ? [first] : await store.inbox.queue(conversation, MAX_BURST),
     )
-    const waitMs = Math.max(0, openUntil - Date.now()) || (await this.#waitForRateLimit(first))
+    // The channel wakes us as soon as it has the files.
+    const fetchedBy = messages.map(({ unfetched, receivedAt }) =>
+      unfetched ? Math.max(receivedAt, this.#since) + FETCH_PATIENCE_MS : 0,
+    )
+    const waitMs =
+      Math.max(0, Math.max(alone ? 0 : openUntil, ...fetchedBy) - Date.now()) ||
+      (alone ? 0 : await this.#waitForRateLimit(first))
     if (waitMs === 0) return messages
     this.held = messages
     this.#timer = setTimeout(this.#wake, waitMs)

@@ -2,9 +2,10 @@ import { addresseesOf, type StoredMessage } from '../chat/messages.js'
 import { phrases } from '../chat/phrases/index.js'
 import { Transcript } from '../chat/transcript.js'
 import type { Finish, Leftovers } from '../store/inbox.js'
+import { originOf } from './prompt.js'
 
 /** The answer to a turn that a crash cut, if there was one: what it had written, and the offer to run it again. */
-export function answerToCutTurn({ started, events }: Leftovers): Omit<Finish, 'conversation'> | undefined {
+export function answerToCutTurn({ started, prompt, events }: Leftovers): Omit<Finish, 'conversation'> | undefined {
   const [first] = started
   if (!first) return undefined
   return {
@@ -16,8 +17,7 @@ export function answerToCutTurn({ started, events }: Leftovers): Omit<Finish, 'c
       events: new Transcript(events).events,
       note: phrases[first.language].turn.cut,
     },
-    // For a cut `/retry`, what it was retrying is still the thing to retry.
-    turn: first.command ? {} : { prompt: started.map(({ seq }) => seq) },
+    turn: { prompt, sender: first.sender.id, from: originOf(started) },
   }
 }
 

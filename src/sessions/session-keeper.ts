@@ -3,9 +3,9 @@ import { codeOf, messageOf } from '../base/errors.js'
 import { succeedsWithin, unlessAborted } from '../base/time.js'
 import type { Chat, Show } from '../chat/messages.js'
 import type { PastEntry } from '../chat/turn-events.js'
-import { chatFolder } from '../media/received-files.js'
+import { chatFolder } from '../media/chat-files.js'
 import type { Territory } from '../policy/territory.js'
-import type { AgentEvent, AgentSession } from '../protocols/agent.js'
+import type { AgentEvent, AgentSession, ChatTool } from '../protocols/agent.js'
 import { type AgentSettings, scopeOf } from '../protocols/settings.js'
 import type { Choices, SessionRef } from '../store/bindings.js'
 import type { Surroundings } from './surroundings.js'
@@ -17,6 +17,7 @@ const QUIET_AFTER_CANCEL_MS = 500
 const PROMPT_EXIT_MS = 4500
 
 export interface KeeperListener {
+  tools(): ChatTool[]
   onEvent(event: AgentEvent): void
   /** Something that whoever waits for the session should know. */
   onNews(line: Line): void
@@ -24,7 +25,6 @@ export interface KeeperListener {
 
 /** Holds a conversation's agent session: opens it when it is needed, and never while an earlier one could still run. */
 export class SessionKeeper {
-  readonly agent: AgentSettings
   /** The session that the store names. A new one is stored with its first prompt, before which it cannot be loaded. */
   storedId: string | undefined
   choices: Choices = {}
@@ -40,11 +40,20 @@ export class SessionKeeper {
   constructor(around: Surroundings, listener: KeeperListener) {
     this.#around = around
     this.#listener = listener
-    this.agent = around.settings.agents[around.settings.defaultAgent] as AgentSettings
+  }
+
+  /** One that the config no longer has falls back to the default. */
+  get agent(): AgentSettings {
+    const { settings, defaultAgent } = this.#around
+    return settings.agents[this.choices.agent ?? defaultAgent] ?? (settings.agents[defaultAgent] as AgentSettings)
+  }
+
+  get cwd(): string {
+    return this.choices.cwd ?? this.agent.cwd
   }
 
   get scope(): string {
-    return scopeOf(this.agent, this.agent.cwd)
+    return scopeOf(this.agent, this.cwd)
   }
 
   get show(): Show {
@@ -63,7 +72,7 @@ export class SessionKeeper {
   get territory(): Territory {
     const { closedPaths, mediaRoot } = this.#around.settings
     const granted = [...this.#chats].map((chat) => chatFolder(mediaRoot, chat))
-    return { cwd: this.agent.cwd, closed: closedPaths, granted }
+    return { cwd: this.cwd, closed: closedPaths, granted }
   }
 
   async load(): Promise<void> {
@@ -72,14 +81,24 @@ export class SessionKeeper {
     this.storedId = await store.bindings.sessionOf(conversation, this.scope)
   }
 
+  /** Another agent or directory means another session: the one that it had there before, if any. */
   async choose(changes: Choices): Promise<void> {
-    const choices = { ...this.choices, ...changes }
-    await this.#around.store.bindings.saveChoices(this.#around.conversation, choices)
-    this.choices = choices
+    const [before, scopeBefore] = [this.choices, this.scope]
+    this.choices = { ...before, ...changes }
+    try {
+      await this.#around.store.bindings.saveChoices(this.#around.conversation, this.choices, this.scope)
+    } catch (error) {
+      this.choices = before
+      throw error
+    }
+    if (this.scope === scopeBefore) return
+    await this.#opening?.catch(() => {})
+    this.discard()
+    await this.load()
   }
 
   refTo(sessionId: string): SessionRef {
-    return { scope: this.scope, sessionId, cwd: this.agent.cwd }
+    return { scope: this.scope, sessionId, cwd: this.cwd }
   }
 
   /** Lets the agent read the files that a chat has sent. */
@@ -167,8 +186,8 @@ export class SessionKeeper {
     return agent.open({
       sessionId,
       recall,
-      options: {},
-      tools: [],
+      options: this.choices.options?.[this.agent.id] ?? {},
+      tools: this.#listener.tools(),
       signal: this.#stopped.signal,
       territory: () => this.territory,
       onDownload: () => this.#listener.onNews((say) => say.waiting.download(this.agent.label)),

@@ -35,7 +35,7 @@ export class SessionThread {
         stopConversation: (id, graceMs) => this.#stop(id, graceMs),
         recall: async (id) =>
           this.#conversations.get(id)?.mailbox.ask<void>((reply) => ({ type: 'recall', reply }), HOUR),
-        listSessions: () => this.#listSessions(),
+        listSessions: (channelId) => this.#listSessions(channelId),
         inspect: () => Object.fromEntries([...this.#conversations].map(([id, { state }]) => [id, state])),
       },
     })
@@ -49,9 +49,10 @@ export class SessionThread {
       case 'channel-linked':
         return this.#link(message.channelId, message.port)
       case 'start':
-        return this.#start(message.conversation, message.name)
+        return this.#start(message)
       case 'arrived':
       case 'wake':
+      case 'members-changed':
         return this.#conversations.get(message.conversation)?.mailbox.tell(message)
       case 'slot-granted':
         return this.#slotWaits.get(message.conversation)?.resolve()
@@ -69,9 +70,10 @@ export class SessionThread {
     for (const { mailbox } of this.#conversations.values()) mailbox.tell({ type: 'channel-restarted', channelId })
   }
 
-  #start(conversation: number, name: string): void {
+  #start({ conversation, name, openedBy }: Extract<SessionThreadSide['message'], { type: 'start' }>): void {
     const around: Surroundings = {
       conversation,
+      defaultAgent: this.#defaultAgentOf(channelOf(openedBy)),
       settings: this.#settings,
       store: this.#store,
       log: this.#supervisor.log({ actor: name }),
@@ -113,8 +115,12 @@ export class SessionThread {
     return agent
   }
 
-  async #listSessions(): Promise<ListedSession[]> {
-    const settings = this.#settings.agents[this.#settings.defaultAgent] as AgentSettings
+  #defaultAgentOf(channelId: string): string {
+    return this.#settings.channelAgents[channelId] ?? this.#settings.defaultAgent
+  }
+
+  async #listSessions(channelId: string): Promise<ListedSession[]> {
+    const settings = this.#settings.agents[this.#defaultAgentOf(channelId)] as AgentSettings
     const sessions = await (await this.#agent(settings.id)).list(settings.cwd)
     return (sessions ?? []).map(({ sessionId, title, updatedAt }) => ({
       scope: scopeOf(settings, settings.cwd),

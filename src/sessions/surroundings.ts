@@ -9,6 +9,8 @@ import type { RateVerdict, SessionSettings } from './contract.js'
 /** All that a conversation can reach. */
 export interface Surroundings {
   readonly conversation: number
+  /** The agent that it has unless its users choose another. */
+  readonly defaultAgent: string
   readonly settings: SessionSettings
   readonly store: RemoteStore
   readonly log: Log

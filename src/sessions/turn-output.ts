@@ -1,7 +1,10 @@
 import { messageOf } from '../base/errors.js'
-import { addresseesOf, type Show, type StoredMessage } from '../chat/messages.js'
+import { addresseesOf, channelOf, type Origin, type Show, type StoredMessage } from '../chat/messages.js'
 import { Transcript } from '../chat/transcript.js'
 import { appendEvent, type TurnEvent } from '../chat/turn-events.js'
+import type { Member } from '../store/bindings.js'
+import { originOf } from './prompt.js'
+import { mayAnswer } from './questions.js'
 import type { Surroundings } from './surroundings.js'
 import { WholeCharacters } from './whole-characters.js'
 
@@ -9,13 +12,20 @@ export const MAX_ANSWER_LENGTH = 64 * 2 ** 20
 const FIRST_CHECKPOINT_MS = 200
 const CHECKPOINT_MS = 1000
 
-/** Where a turn's events go: to its chat at once, into its transcript, and now and then to the store in case of a crash. */
+interface Viewer extends Pick<Member, 'chat' | 'language'> {
+  /** Whether it is shown the questions. */
+  asked: boolean
+  from?: Origin
+}
+
+/** Where a turn's events go: to its chats at once, into its transcript, and now and then to the store in case of a crash. */
 export class TurnOutput {
   readonly transcript = new Transcript()
   readonly #around: Surroundings
   readonly #messages: StoredMessage[]
   readonly #show: Show
   readonly #first: StoredMessage
+  readonly #viewers: Viewer[] = []
   readonly #characters = { text: new WholeCharacters(), thought: new WholeCharacters() }
   #length = 0
   #unsaved: TurnEvent[] = []
@@ -27,25 +37,30 @@ export class TurnOutput {
     this.#around = around
     this.#messages = messages
     this.#first = messages[0] as StoredMessage
+    this.#join({ chat: this.#first.chat, language: this.#first.language, asked: true })
   }
 
   get isFull(): boolean {
     return this.#length > MAX_ANSWER_LENGTH
   }
 
-  /** Tells the channel of the turn and of all that it has produced so far. */
-  announce(): void {
-    const { chat, seq: turn, language } = this.#first
-    const { events } = this.transcript
-    this.#around.show({
-      type: 'turn-started',
-      chat,
-      turn,
-      to: addresseesOf(this.#messages),
-      language,
-      show: this.#show,
-    })
-    if (events.length > 0) this.#around.show({ type: 'events', chat, turn, events: [...events] })
+  /** Shows the turn to the other chats of its conversation too, from its beginning. */
+  showTo(members: Member[]): void {
+    for (const { chat, language, sender } of members) {
+      if (this.#viewers.some((viewer) => viewer.chat === chat)) continue
+      // A chat that has never spoken was made by the operator.
+      this.#join({
+        chat,
+        language,
+        asked: !sender || mayAnswer(sender, this.#first.sender),
+        from: originOf(this.#messages),
+      })
+    }
+  }
+
+  /** For a channel that has just started. */
+  replayTo(channelId: string): void {
+    for (const viewer of this.#viewers) if (channelOf(viewer.chat) === channelId) this.#announce(viewer)
   }
 
   add(event: TurnEvent): void {
@@ -62,8 +77,32 @@ export class TurnOutput {
     clearTimeout(this.#timer)
   }
 
+  #join(viewer: Viewer): void {
+    this.#viewers.push(viewer)
+    this.#announce(viewer)
+  }
+
+  #announce(viewer: Viewer): void {
+    const { chat, language, from } = viewer
+    this.#around.show({
+      type: 'turn-started',
+      chat,
+      turn: this.#first.seq,
+      to: addresseesOf(this.#messages),
+      language,
+      show: this.#show,
+      from,
+    })
+    this.#pass(viewer, [...this.transcript.events])
+  }
+
+  #pass({ chat, asked }: Viewer, all: TurnEvent[]): void {
+    const events = asked ? all : all.filter(({ type }) => type !== 'question' && type !== 'answered')
+    if (events.length > 0) this.#around.show({ type: 'events', chat, turn: this.#first.seq, events })
+  }
+
   #record(event: TurnEvent): void {
-    this.#around.show({ type: 'events', chat: this.#first.chat, turn: this.#first.seq, events: [event] })
+    for (const viewer of this.#viewers) this.#pass(viewer, [event])
     this.transcript.add(event)
     appendEvent(this.#unsaved, event)
     this.#timer ??= setTimeout(() => this.#checkpoint(), this.#checkpointMs)

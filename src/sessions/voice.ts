@@ -1,7 +1,7 @@
 import { messageOf } from '../base/errors.js'
 import { addresseesOf, type Chat, type Reply, type ReplyBody, type StoredMessage } from '../chat/messages.js'
 import { type Phrases, phrases } from '../chat/phrases/index.js'
-import type { Finish, Finished } from '../store/inbox.js'
+import { type Finish, type Finished, repliesOf } from '../store/inbox.js'
 import type { Surroundings } from './surroundings.js'
 
 /** One of our own lines, in whichever language its reader uses. */
@@ -17,7 +17,7 @@ export class Voice {
 
   async finish(finish: Omit<Finish, 'conversation'>, sessionOpen: boolean): Promise<Finished> {
     const finished = await this.#around.finish({ ...finish, conversation: this.#around.conversation }, sessionOpen)
-    this.pass({ ...finish.answer, chat: finish.chat, seq: finished.seq, at: finished.at })
+    for (const reply of repliesOf(finish, finished)) this.pass(reply)
     return finished
   }
 
@@ -26,11 +26,15 @@ export class Voice {
   }
 
   say(chat: Chat, body: ReplyBody): void {
-    const { store, conversation, log } = this.#around
-    store.outbox.add(conversation, chat, body).then(
-      (mark) => this.pass({ ...body, ...mark, chat }),
-      (error) => log.error(`A line for ${chat} could not be stored. ${messageOf(error)}`),
+    this.post(chat, body).catch((error) =>
+      this.#around.log.error(`A line for ${chat} could not be stored. ${messageOf(error)}`),
     )
+  }
+
+  /** Resolves once it is stored. */
+  async post(chat: Chat, body: ReplyBody): Promise<void> {
+    const mark = await this.#around.store.outbox.add(this.#around.conversation, chat, body)
+    this.pass({ ...body, ...mark, chat })
   }
 
   /** Channels know a reply that they have had before. */

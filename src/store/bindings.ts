@@ -1,4 +1,4 @@
-import type { Chat, Show } from '../chat/messages.js'
+import type { Chat, Sender, Show } from '../chat/messages.js'
 import type { Language } from '../chat/phrases/index.js'
 import type { Database } from './database.js'
 
@@ -17,6 +17,27 @@ export interface SessionRef {
 /** What a conversation's users have chosen with commands. */
 export interface Choices {
   show?: Partial<Show>
+  agent?: string
+  cwd?: string
+  /** By agent, and then by category. */
+  options?: Record<string, Record<string, string>>
+  /** By chat and sender. */
+  collections?: Record<string, Collection>
+}
+
+/** Messages that are being gathered instead of run. */
+export interface Collection {
+  of: 'message' | 'files'
+  seqs: number[]
+  /** The command that ended it, which may have to be run again after a crash. */
+  endedBy?: number
+}
+
+export interface Member {
+  chat: Chat
+  language: Language
+  /** Of the chat's last message. */
+  sender: Sender | null
 }
 
 /** Which conversation each chat feeds, and which agent session stands behind each conversation. */
@@ -33,7 +54,7 @@ export class Bindings {
 
   /** Binds the chat to the conversation of `session`, or else to a fresh one, and returns that. */
   bind(chat: Chat, session?: SessionRef): number {
-    const conversation = (session && this.conversationOf(session)) ?? this.#newConversation(chat, session)
+    const conversation = (session && this.#conversationIn(session)) ?? this.#newConversation(chat, session)
     this.#db.run(
       `INSERT INTO bindings (chat, conversation, created_at, touched_at) VALUES (?1, ?2, ?3, ?3)
        ON CONFLICT DO UPDATE SET conversation = ?2`,
@@ -50,6 +71,16 @@ export class Bindings {
 
   chatsIn(conversation: number): Chat[] {
     return this.#db.column('SELECT chat FROM bindings WHERE conversation = ?', conversation)
+  }
+
+  /** Those of a conversation that has several chats; with only one, nobody is watching. */
+  membersOf(conversation: number): Member[] {
+    if (this.chatsIn(conversation).length < 2) return []
+    const sql = `SELECT chat, language, (SELECT body -> 'sender' FROM messages
+                   WHERE seq = (SELECT max(seq) FROM messages WHERE chat = bindings.chat)) AS sender
+                 FROM bindings WHERE conversation = ?`
+    const rows = this.#db.rows<Omit<Member, 'sender'> & { sender: string | null }>(sql, conversation)
+    return rows.map((row) => ({ ...row, sender: JSON.parse(row.sender ?? 'null') }))
   }
 
   openerOf(conversation: number): Chat {
@@ -87,8 +118,14 @@ export class Bindings {
     return JSON.parse(this.#db.value('SELECT choices FROM conversations WHERE id = ?', conversation) ?? '{}')
   }
 
-  saveChoices(conversation: number, choices: Choices): void {
-    this.#db.run('UPDATE conversations SET choices = ? WHERE id = ?', JSON.stringify(choices), conversation)
+  /** `scope` is where they lead. */
+  saveChoices(conversation: number, choices: Choices, scope: string): void {
+    this.#db.run(
+      'UPDATE conversations SET choices = ?, scope = ? WHERE id = ?',
+      JSON.stringify(choices),
+      scope,
+      conversation,
+    )
   }
 
   standingApprovals(conversation: number): string[] {
@@ -99,9 +136,18 @@ export class Bindings {
     this.#db.run('INSERT OR IGNORE INTO standing_approvals VALUES (?, ?)', conversation, subject)
   }
 
+  /** Not one that has since turned to another agent or directory. */
+  #conversationIn(session: SessionRef): number | undefined {
+    const conversation = this.conversationOf(session)
+    const scope = this.#db.value<string>('SELECT scope FROM conversations WHERE id = ?', conversation ?? 0)
+    return scope === undefined || scope === session.scope ? conversation : undefined
+  }
+
   #newConversation(chat: Chat, session: SessionRef | undefined): number {
-    // What the chat has chosen, such as its directory, goes with it.
-    const choices = JSON.stringify(this.choicesOf(this.find(chat)?.conversation ?? 0))
+    // What the chat has chosen, such as its directory, goes with it. A mode does not: a fresh session asks again.
+    const { options = {}, ...kept } = this.choicesOf(this.find(chat)?.conversation ?? 0)
+    const withoutModes = Object.entries(options).map(([agent, { mode: _mode, ...others }]) => [agent, others])
+    const choices = JSON.stringify({ ...kept, options: Object.fromEntries(withoutModes) })
     const conversation = this.#db.insert('INSERT INTO conversations (opened_by, choices) VALUES (?, ?)', chat, choices)
     if (session) this.saveSession(conversation, session)
     return conversation

@@ -86,15 +86,16 @@ export class ChatList {
     return removed > 0
   }
 
-  /** Gives each of the agent's sessions a chat on this channel, unless it has one. */
-  adopt(channelId: string, sessions: ListedSession[]): void {
+  /** Gives each of the agent's sessions a chat on this channel, unless it has one. Returns the conversations that gained one. */
+  adopt(channelId: string, sessions: ListedSession[]): number[] {
+    const joined: number[] = []
     for (const session of sessions) {
       const conversation = this.#bindings.conversationOf(session) ?? 0
       const sql =
         'SELECT chat FROM bindings INDEXED BY bindings_by_conversation WHERE conversation = ? AND chat > ? AND chat < ?'
       const known = this.#db.value<Chat>(sql, conversation, ...chatsOf(channelId))
       const chat = known ?? newChat(channelId)
-      if (!known) this.#bindings.bind(chat, session)
+      if (!known) joined.push(this.#bindings.bind(chat, session))
       this.#db.run(
         `UPDATE bindings SET label = coalesce(?, label),
            touched_at = coalesce(?, (SELECT max(used_at) FROM agent_sessions WHERE conversation = bindings.conversation))
@@ -104,5 +105,6 @@ export class ChatList {
         chat,
       )
     }
+    return joined
   }
 }

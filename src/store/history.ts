@@ -86,8 +86,12 @@ export class History {
         Date.now() - at < RETRY_REACH.ms &&
         turns.findIndex((later) => later.prompt === prompt) === index,
     )
+    return this.messages(JSON.parse((unfinished ?? turns[0])?.prompt ?? '[]'))
+  }
+
+  messages(seqs: number[]): StoredMessage[] {
     const sql = 'SELECT seq, body FROM messages WHERE seq IN (SELECT value FROM json_each(?)) ORDER BY seq'
-    return this.#db.rows<BodyRow>(sql, (unfinished ?? turns[0])?.prompt ?? '[]').map(toMessage)
+    return this.#db.rows<BodyRow>(sql, JSON.stringify(seqs)).map(toMessage)
   }
 
   /**
@@ -102,6 +106,11 @@ export class History {
            AND seq NOT IN (SELECT seq FROM ${unfinished}) ORDER BY seq LIMIT ${PRUNED_AT_ONCE})`,
         before,
       )
+    // A chat that never comes back would gather notices, and copies of other chats' answers, for ever.
+    this.#db.run(
+      'DELETE FROM outbox WHERE EXISTS (SELECT 1 FROM replies WHERE seq = outbox.seq AND NOT visible AND at < ?)',
+      before,
+    )
     const sends = this.#db.run(
       `DELETE FROM sends WHERE at < ? AND id IN (
          SELECT id FROM sends WHERE state NOT IN ('pending', 'parked') ORDER BY id LIMIT ${PRUNED_AT_ONCE})`,

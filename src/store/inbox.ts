@@ -1,11 +1,11 @@
 import { GatewayError } from '../base/errors.js'
-import type { Chat, Command, NewMessage, ReplyBody, StoredMessage } from '../chat/messages.js'
+import type { Chat, Command, NewMessage, Origin, Reply, ReplyBody, StoredMessage } from '../chat/messages.js'
 import type { Language } from '../chat/phrases/index.js'
 import type { TurnEvent } from '../chat/turn-events.js'
 import type { Bindings, SessionRef } from './bindings.js'
 import type { Database } from './database.js'
-import type { Outbox, ReplyMark } from './outbox.js'
-import { type BodyRow, toMessage } from './rows.js'
+import type { Outbox, ReplyMark, TurnRecord } from './outbox.js'
+import { type BodyRow, chatsOf, toMessage } from './rows.js'
 
 export const MAX_WAITING = 10_000
 
@@ -24,8 +24,8 @@ export interface Finish {
   conversation: number
   chat: Chat
   answer: Extract<ReplyBody, { kind: 'answer' }>
-  /** Set when this ends a turn: the messages that made its prompt, where they are known. */
-  turn?: { prompt?: number[] }
+  /** Set when this ends a turn. The conversation's other chats then get a copy, marked `from`. */
+  turn?: TurnRecord & { from: Origin }
   /** Moves the chat, with its waiting messages, to the conversation of a session or to a fresh one. */
   move?: { session?: SessionRef }
 }
@@ -34,12 +34,14 @@ export interface Finished extends ReplyMark {
   /** Whether the conversation has more to do. */
   more: boolean
   movedTo?: number
+  copies: (ReplyMark & { chat: Chat })[]
 }
 
 /** What a conversation finds when it starts. */
 export interface Leftovers {
   /** The messages of a turn that was cut, and what it had produced. */
   started: StoredMessage[]
+  prompt: number[]
   events: TurnEvent[]
   urgent: StoredMessage[]
   latestSeq: number
@@ -97,7 +99,7 @@ export class Inbox {
     if (fingerprint) this.#db.run('INSERT INTO fingerprints VALUES (?, ?, ?)', seq, chat, fingerprint)
     const started = !command && !message.pacing && ahead === 0 && isReady(conversation)
     const state = command?.urgent ? 'urgent' : started ? 'started' : 'waiting'
-    this.#db.run('INSERT INTO inbox VALUES (?, ?, ?)', conversation, seq, state)
+    this.#db.run('INSERT INTO inbox (conversation, seq, state) VALUES (?, ?, ?)', conversation, seq, state)
     return { duplicate: false, conversation, message: { ...body, seq }, started }
   }
 
@@ -107,11 +109,28 @@ export class Inbox {
   }
 
   /** Also records the session, when it is new, as the agent must be found there again after a crash. */
-  start(conversation: number, seqs: number[], session?: SessionRef): void {
-    for (const seq of seqs) {
-      this.#db.run("UPDATE inbox SET state = 'started' WHERE conversation = ? AND seq = ?", conversation, seq)
-    }
+  start(conversation: number, seqs: number[], prompt: number[], session?: SessionRef): void {
+    const sql = "UPDATE inbox SET state = 'started', prompt = ? WHERE conversation = ? AND seq = ?"
+    for (const seq of seqs) this.#db.run(sql, prompt.includes(seq) ? null : JSON.stringify(prompt), conversation, seq)
     if (session) this.#bindings.saveSession(conversation, session)
+  }
+
+  /** For a message that the agent has declined to take. */
+  putBack(conversation: number, seq: number): void {
+    this.#db.run("UPDATE inbox SET state = 'waiting' WHERE conversation = ? AND seq = ?", conversation, seq)
+  }
+
+  /** The waiting messages of a channel whose files it has yet to fetch. */
+  unfetched(channelId: string): StoredMessage[] {
+    const sql = `SELECT seq, body FROM inbox CROSS JOIN messages USING (seq)
+                 WHERE chat > ? AND chat < ? AND body ->> 'unfetched' IS NOT NULL ORDER BY seq`
+    return this.#db.rows<BodyRow>(sql, ...chatsOf(channelId)).map(toMessage)
+  }
+
+  /** Returns the message's conversation. */
+  addFiles(seq: number, fetched: Pick<NewMessage, 'files' | 'lostFiles'>): number | undefined {
+    const sql = 'UPDATE messages SET body = json_patch(body, ?) WHERE seq = ? RETURNING conversation'
+    return this.#db.column<number>(sql, JSON.stringify({ ...fetched, unfetched: null }), seq)[0]
   }
 
   checkpoint(conversation: number, events: TurnEvent[]): void {
@@ -122,19 +141,34 @@ export class Inbox {
     for (const { seq } of answer.to)
       this.#db.run('DELETE FROM inbox WHERE conversation = ? AND seq = ?', conversation, seq)
     if (turn) this.#db.run('DELETE FROM checkpoints WHERE conversation = ?', conversation)
-    const mark = this.#outbox.add(conversation, chat, answer, turn?.prompt)
+    const mark = this.#outbox.add(conversation, chat, answer, turn)
+    const others = turn ? this.#bindings.chatsIn(conversation).filter((other) => other !== chat) : []
+    const copies = others.map((other) => ({
+      chat: other,
+      ...this.#outbox.add(conversation, other, { ...answer, from: turn?.from }),
+    }))
     const movedTo = move && this.#move(chat, conversation, this.#bindings.bind(chat, move.session))
-    return { ...mark, movedTo, more: !this.isEmpty(conversation) }
+    return { ...mark, movedTo, copies, more: !this.isEmpty(conversation) }
   }
 
   leftovers(conversation: number): Leftovers {
     const checkpoints = 'SELECT events FROM checkpoints WHERE conversation = ? ORDER BY rowid'
+    const started = this.#messagesIn(conversation, "state = 'started'")
+    const prompt = this.#db.value<string>(
+      'SELECT prompt FROM inbox WHERE conversation = ? AND prompt IS NOT NULL',
+      conversation,
+    )
     return {
-      started: this.#messagesIn(conversation, "state = 'started'"),
+      started,
+      prompt: prompt ? JSON.parse(prompt) : started.map(({ seq }) => seq),
       events: this.#db.column<string>(checkpoints, conversation).flatMap((events) => JSON.parse(events)),
       urgent: this.#messagesIn(conversation, "state = 'urgent'"),
-      latestSeq: this.#db.value('SELECT max(seq) FROM messages') ?? 0,
+      latestSeq: this.latestSeq(),
     }
+  }
+
+  latestSeq(): number {
+    return this.#db.value('SELECT max(seq) FROM messages') ?? 0
   }
 
   depth(conversation: number): number {
@@ -176,3 +210,9 @@ export class Inbox {
     return to
   }
 }
+
+/** The answer as it was stored, and its copies. */
+export const repliesOf = (
+  { chat, answer, turn }: Omit<Finish, 'conversation'>,
+  { seq, at, copies }: Finished,
+): Reply[] => [{ ...answer, chat, seq, at }, ...copies.map((copy) => ({ ...answer, ...copy, from: turn?.from }))]

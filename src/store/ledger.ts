@@ -14,6 +14,8 @@ export interface SendBody {
   kind: 'answer' | 'question' | 'notice' | 'progress'
   text: string
   plain: string
+  /** Sent instead of any text. */
+  file?: { path: string; name: string; mediaType: string; size: number }
   /** The platform has refused `text`. */
   usePlain?: boolean
   buttons?: { label: string; value: string }[]

@@ -6,6 +6,7 @@ export const MIGRATIONS: readonly string[] = [
     opened_by TEXT NOT NULL,
     -- What its users have chosen with commands, as JSON.
     choices TEXT NOT NULL DEFAULT '{}',
+    scope TEXT,
     -- What was said in its agent session before it came to us, as JSON.
     prologue TEXT
   ) STRICT;
@@ -67,14 +68,21 @@ export const MIGRATIONS: readonly string[] = [
     outcome TEXT,
     -- For the answer of a turn, the messages that made its prompt, as JSON.
     prompt TEXT,
+    sender TEXT,
+    duration_ms INTEGER,
+    tokens REAL,
+    cost_usd REAL,
     body TEXT NOT NULL
   ) STRICT;
+  CREATE INDEX replies_by_spender ON replies (sender, at) WHERE tokens > 0 OR cost_usd > 0;
   CREATE INDEX replies_by_chat ON replies (chat, visible);
 
   CREATE TABLE inbox (
     conversation INTEGER NOT NULL,
     seq INTEGER NOT NULL,
     state TEXT NOT NULL CHECK (state IN ('waiting', 'urgent', 'started')),
+    -- For a started command, the messages that make its prompt, as JSON.
+    prompt TEXT,
     PRIMARY KEY (conversation, seq)
   ) STRICT, WITHOUT ROWID;
 

@@ -4,6 +4,16 @@ import { type BodyRow, chatsOf, toReply } from './rows.js'
 
 export type ReplyMark = Pick<Reply, 'seq' | 'at'>
 
+/** What is kept of a turn, beside its answer. */
+export interface TurnRecord {
+  /** The messages that the agent was given. */
+  prompt: number[]
+  sender: string
+  durationMs?: number
+  tokens?: number
+  costUsd?: number
+}
+
 /** Replies, from the moment they are written until their channel has delivered them. */
 export class Outbox {
   readonly #db: Database
@@ -12,18 +22,24 @@ export class Outbox {
     this.#db = db
   }
 
-  /** `prompt` is for the answer of a turn: the messages that the agent was given. */
-  add(conversation: number, chat: Chat, body: ReplyBody, prompt?: number[]): ReplyMark {
+  add(conversation: number, chat: Chat, body: ReplyBody, turn?: TurnRecord): ReplyMark {
     const at = Date.now()
-    const visible = body.kind === 'unprompted' || (body.kind === 'answer' && body.to.some(({ silent }) => !silent))
+    // A copy for another chat of the conversation is no history of its own.
+    const visible =
+      body.kind === 'answer' ? !body.from && body.to.some(({ silent }) => !silent) : body.kind === 'unprompted'
     const seq = this.#db.insert(
-      'INSERT INTO replies (chat, conversation, at, visible, outcome, prompt, body) VALUES (?, ?, ?, ?, ?, ?, ?)',
+      `INSERT INTO replies (chat, conversation, at, visible, outcome, prompt, sender, duration_ms, tokens, cost_usd, body)
+       VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
       chat,
       conversation,
       at,
       Number(visible),
       body.kind === 'answer' ? body.outcome : null,
-      prompt ? JSON.stringify(prompt) : null,
+      turn ? JSON.stringify(turn.prompt) : null,
+      turn?.sender ?? null,
+      turn?.durationMs ?? null,
+      turn?.tokens ?? null,
+      turn?.costUsd ?? null,
       JSON.stringify({ ...body, chat, at }),
     )
     this.#db.run('INSERT INTO outbox VALUES (?, ?)', chat, seq)

@@ -7,6 +7,7 @@ import { Ledger } from './ledger.js'
 import { Outbox } from './outbox.js'
 import { People } from './people.js'
 import { ProcessMarks } from './process-marks.js'
+import { Spending } from './spending.js'
 
 export interface Tables {
   bindings: Bindings
@@ -17,6 +18,7 @@ export interface Tables {
   ledger: Ledger
   people: People
   processes: ProcessMarks
+  spending: Spending
 }
 
 /**
@@ -47,6 +49,7 @@ export class Store {
       chatList: new ChatList(db, bindings),
       ledger: new Ledger(db, outbox),
       people: new People(db),
+      spending: new Spending(db),
       processes: new ProcessMarks(db),
     }
   }

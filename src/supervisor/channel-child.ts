@@ -54,6 +54,7 @@ export class ChannelChild {
       settings: this.config,
       logLevel: config.gateway.logLevel,
       folder: join(gatewayFolder(config.gateway.name), 'channels', id),
+      maxFileBytes: config.gateway.maxFileBytes,
       mediaRoot: config.gateway.mediaTempDir,
       commands: commandMenu(config.gateway.language),
       attended: Boolean(wishes.login || this.#services.operator),

@@ -87,7 +87,12 @@ export class ConversationChild {
   #start(): void {
     this.carrier = this.#parent.threads.place(this.id, this.#strikes >= STRIKES_FOR_ISOLATION)
     this.state = 'running'
-    this.tell({ type: 'start', conversation: this.id, name: this.name })
+    this.tell({
+      type: 'start',
+      conversation: this.id,
+      name: this.name,
+      openedBy: this.#parent.services.store.tables.bindings.openerOf(this.id),
+    })
   }
 
   #backoff(): number | undefined {

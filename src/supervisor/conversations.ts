@@ -1,10 +1,11 @@
 import { messageOf } from '../base/errors.js'
 import { MINUTE } from '../base/time.js'
-import type { NewMessage, Receipt } from '../chat/messages.js'
+import type { Chat, NewMessage, Receipt } from '../chat/messages.js'
 import { languageOf } from '../chat/phrases/index.js'
+import type { TurnEvent } from '../chat/turn-events.js'
 import { parseCommand } from '../sessions/commands/table.js'
 import { answersOfDefeat } from '../sessions/recovery.js'
-import type { Finish, Finished } from '../store/inbox.js'
+import { type Finish, type Finished, repliesOf } from '../store/inbox.js'
 import { ConversationChild, type ConversationParent } from './conversation-child.js'
 import type { Services } from './services.js'
 import { SessionThreads } from './session-threads.js'
@@ -72,6 +73,24 @@ export class Conversations implements ConversationParent {
     return { seq: admission.message.seq, duplicate: false }
   }
 
+  async addFiles(seq: number, fetched: Pick<NewMessage, 'files' | 'lostFiles'>): Promise<void> {
+    const conversation = await this.services.store.transact(({ inbox }) => inbox.addFiles(seq, fetched))
+    if (conversation) this.#wake(conversation)
+  }
+
+  /** Posts to a chat as the bot. */
+  async post(chat: Chat, events: TurnEvent[]): Promise<void> {
+    const body = { kind: 'unprompted' as const, events }
+    const mark = await this.services.store.transact(({ bindings, outbox }) =>
+      outbox.add(bindings.find(chat)?.conversation ?? bindings.bind(chat), chat, body),
+    )
+    this.services.switchboard.show({ type: 'reply', chat, reply: { ...body, ...mark, chat } })
+  }
+
+  membersChanged(id: number): void {
+    this.#children.get(id)?.tell({ type: 'members-changed', conversation: id })
+  }
+
   async recall(id: number): Promise<void> {
     const child = this.#ensure(id)
     if (child?.state === 'running') await child.carrier?.thread.peer.remote.recall(id)
@@ -129,6 +148,7 @@ export class Conversations implements ConversationParent {
     if (child?.state === 'running') Object.assign(child, { sessionOpen, lastUsedAt: Date.now() })
     if (finished.movedTo !== undefined) {
       if (!finished.more && store.tables.bindings.chatsIn(conversation).length === 0) this.#dismiss(conversation)
+      for (const id of [conversation, finished.movedTo]) this.membersChanged(id)
       this.#wake(finished.movedTo)
     }
     this.#slots.makeRoom()
@@ -154,10 +174,9 @@ export class Conversations implements ConversationParent {
     logs.of(name).error('The conversation keeps crashing. Its waiting messages are not run.')
     store
       .transact(({ inbox }) =>
-        answersOfDefeat(inbox.leftovers(id), inbox.queue(id, -1)).map((finish) => {
-          const { seq, at } = inbox.finish({ ...finish, conversation: id })
-          return { ...finish.answer, chat: finish.chat, seq, at }
-        }),
+        answersOfDefeat(inbox.leftovers(id), inbox.queue(id, -1)).flatMap((finish) =>
+          repliesOf(finish, inbox.finish({ ...finish, conversation: id })),
+        ),
       )
       .then((replies) => {
         for (const reply of replies) switchboard.show({ type: 'reply', chat: reply.chat, reply })

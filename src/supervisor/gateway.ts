@@ -180,13 +180,15 @@ export class Gateway {
     return new ChannelChild(this.#services, channel, {
       store: store.call,
       submit: (message) => this.#conversations.submit(message),
+      addFiles: (seq, fetched) => this.#conversations.addFiles(seq, fetched),
       recall: (conversation) => this.#conversations.recall(conversation),
       showLoginStep: (step) => atLogin?.show(step),
       askDigits: async (wrongBefore) => atLogin?.askDigits(wrongBefore) ?? '',
       adoptSessions: async () => {
         if (this.#stopping) return
-        const sessions = await this.#conversations.threads.next().thread.peer.remote.listSessions()
-        await store.transact(({ chatList }) => chatList.adopt(channel.id, sessions))
+        const sessions = await this.#conversations.threads.next().thread.peer.remote.listSessions(channel.id)
+        for (const id of await store.transact(({ chatList }) => chatList.adopt(channel.id, sessions)))
+          this.#conversations.membersChanged(id)
       },
     })
   }

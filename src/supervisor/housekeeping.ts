@@ -1,5 +1,5 @@
 import { DAY } from '../base/time.js'
-import { removeExpiredFiles } from '../media/received-files.js'
+import { removeExpiredFiles } from '../media/chat-files.js'
 import type { Services } from './services.js'
 
 export interface Cleaned {

@@ -156,13 +156,27 @@ export class SessionThreads {
 }
 
 function settingsFor({ config, secrets, socketFolder }: Services): SessionSettings {
-  const { agents, defaultAgent, policy, closedPaths } = config
-  const { logLevel, turnTimeoutMs, cancelGraceMs, mediaTempDir: mediaRoot } = config.gateway
+  const { agents, defaultAgent, policy, closedPaths, budget, channels } = config
+  const channelAgents = Object.fromEntries(channels.flatMap(({ id, agent }) => (agent ? [[id, agent]] : [])))
+  const {
+    logLevel,
+    turnTimeoutMs,
+    cancelGraceMs,
+    mediaTempDir: mediaRoot,
+    timeZone,
+    maxFileBytes,
+    transcription,
+  } = config.gateway
   return {
     agents,
     defaultAgent,
     policy,
     closedPaths,
+    channelAgents,
+    budget,
+    timeZone,
+    maxFileBytes,
+    transcription,
     logLevel,
     turnTimeoutMs,
     cancelGraceMs,

@@ -47,7 +47,7 @@ t.test('an answer decides one request only: the one that it names, or that was o
   const chat = await gateway.socket('named')
   const id = chat.send('ask one | two')
   const first = (await chat.question()).question.id
-  const twice = [chat.send('/approve'), chat.send('/approve')]
+  const twice = chat.sendTogether('/approve', '/approve')
   t.match(await chat.end(twice[1]), { text: /^No request/ })
   const second = (await chat.question(2)).question.id
   t.match(await chat.ask(`/approve ${first}`), /^No request/)

@@ -25,6 +25,14 @@ export class SocketClient {
     return id
   }
 
+  /** In one packet, so that all are stored before any is handled. */
+  sendTogether(...texts) {
+    this.socket._socket.cork()
+    const ids = texts.map((text) => this.send(text))
+    this.socket._socket.uncork()
+    return ids
+  }
+
   async stored(text) {
     const id = this.send(text)
     await this.frame((frame) => frame.type === 'accepted' && frame.id === id)

@@ -1,6 +1,7 @@
 import { setImmediate as nextLoopTurn } from 'node:timers/promises'
 import { SECOND, succeedsWithin } from '../../base/time.js'
 import type { Channel, ChannelContext } from '../contract.js'
+import { FileLinks } from '../web/files.js'
 import { createServer, guard, listen } from '../web/server.js'
 import { tokenOf } from '../web/token.js'
 import { addChatRoutes } from './chat-routes.js'
@@ -19,8 +20,9 @@ export default async function startHttpChannel(context: ChannelContext<HttpSetti
   const app = createServer(context.log)
   guard(app, token, settings, (request) => settings.serveWebApp && isWebAppRequest(request))
   if (settings.serveWebApp) addWebApp(app, id, settings, Boolean(token))
-  addSessionRoutes(app, context)
-  addChatRoutes(app, context, streams)
+  const files = new FileLinks(app, context.mediaRoot, settings.chatPath)
+  addSessionRoutes(app, context, files)
+  addChatRoutes(app, context, streams, files)
   const [authority, port] = await listen(app, context)
   const webLink = settings.serveWebApp
     ? `http://${authority}/${token ? `?token=${encodeURIComponent(token)}` : ''}`

@@ -1,6 +1,7 @@
 // Reads what an AI SDK client, or a program written for the older gateway, posts to the chat path.
 import { messageOf } from '../../base/errors.js'
 import { type ChatFile, isQuestionId } from '../../chat/turn-events.js'
+import { postedFiles } from '../web/files.js'
 import { BadRequest, checkedId } from '../web/server.js'
 
 type Json = Record<string, unknown>
@@ -31,8 +32,6 @@ export interface ChatRequest {
   senderId: unknown
   posted: PostedPrompt | PostedApproval
 }
-
-const MAX_FILES = 100
 
 const isObject = (value: unknown): value is Json => typeof value === 'object' && value !== null && !Array.isArray(value)
 const stringOf = (value: unknown): string | undefined => (typeof value === 'string' && value.trim() ? value : undefined)
@@ -112,18 +111,7 @@ function textOf(message: Json): string {
   return (written.join('\n') || (stringOf(message.text) ?? stringOf(message.content) ?? '')).trim()
 }
 
-function filesOf(message: Json): ChatFile[] {
-  const parts = partsOf(message).filter((part) => part.type === 'file')
-  if (parts.length > MAX_FILES) throw new BadRequest(`A message may have ${MAX_FILES} files at most.`)
-  return parts.map(({ url, mediaType, filename }) => {
-    if (typeof url !== 'string' || !/^(data|https?):/.test(url)) {
-      throw new BadRequest('The "url" of a file part must be a data: URL or a web address.')
-    }
-    const type = /^[\w.+-]+\/[\w.+-]+/.exec(stringOf(mediaType) ?? url.slice('data:'.length, 200))?.[0].toLowerCase()
-    const name = stringOf(filename) ?? (type?.startsWith('image/') ? type.replace('/', '.') : 'file')
-    return { url, name, mediaType: type ?? 'application/octet-stream' }
-  })
-}
+const filesOf = (message: Json): ChatFile[] => postedFiles(partsOf(message).filter((part) => part.type === 'file'))
 
 function quoted(message: Json): string {
   const text = textOf(message)

@@ -2,20 +2,15 @@ import { createHash, randomUUID } from 'node:crypto'
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify'
 import { messageOf } from '../../base/errors.js'
 import { type Chat, chatOf, type NewMessage } from '../../chat/messages.js'
-import type { ChatFile } from '../../chat/turn-events.js'
-import { bytesOfDataUrl } from '../../media/data-url.js'
-import { chatFolder, saveFile } from '../../media/received-files.js'
 import type { ChannelContext } from '../contract.js'
-import { BadRequest, checkedId, webSender } from '../web/server.js'
+import { type FileLinks, keepFiles } from '../web/files.js'
+import { BadRequest, below, checkedId, webSender } from '../web/server.js'
 import { type PostedApproval, type PostedPrompt, readChatRequest } from './chat-request.js'
 import type { HttpSettings } from './settings.js'
 import type { Reader, Streams } from './streams.js'
 import { answerIdOf, UiStream } from './ui-stream.js'
 
 type Content = Omit<NewMessage, 'chat' | 'sender'>
-
-/** `path` below a base path, which may be `/`. */
-export const below = (base: string, path: string): string => `${base === '/' ? '' : base}/${path}`
 
 /** A command that a route gives on the client's behalf. */
 function silently(text: string): Content {
@@ -34,29 +29,23 @@ function keyOf({ id, again, text, files }: PostedPrompt): string {
   return `${id} ${hash.digest('base64url').slice(0, 16)}`
 }
 
-export function addChatRoutes(app: FastifyInstance, context: ChannelContext<HttpSettings>, streams: Streams): void {
+export function addChatRoutes(
+  app: FastifyInstance,
+  context: ChannelContext<HttpSettings>,
+  streams: Streams,
+  files: FileLinks,
+): void {
   const { chatPath, ssePath } = context.settings
 
-  async function keep(chat: Chat, file: ChatFile): Promise<ChatFile> {
-    if (!file.url.startsWith('data:')) return file
-    let bytes: Buffer
-    try {
-      bytes = bytesOfDataUrl(file.url)
-    } catch (error) {
-      throw new BadRequest(`The file "${file.name}" cannot be read: ${messageOf(error)}.`)
-    }
-    return saveFile(chatFolder(context.mediaRoot, chat), file, bytes)
-  }
-
   async function contentOf(chat: Chat, posted: PostedPrompt): Promise<Content> {
-    const files = posted.files.length > 0 ? await Promise.all(posted.files.map((file) => keep(chat, file))) : undefined
+    const kept = posted.files.length > 0 ? await keepFiles(context, chat, posted.files) : {}
     const id = posted.id && !posted.again ? posted.id : randomUUID()
-    return { id, key: keyOf(posted), text: posted.text, preamble: posted.preamble, files }
+    return { id, key: keyOf(posted), text: posted.text, preamble: posted.preamble, ...kept }
   }
 
   function respond(reply: FastifyReply, chat: Chat, seq: number, approval?: PostedApproval): Reader {
     const { raw: response, request } = reply.hijack()
-    const stream = new UiStream(response, request.raw.socket, approval?.messageId ?? answerIdOf(seq), approval)
+    const stream = new UiStream(response, request.raw.socket, approval?.messageId ?? answerIdOf(seq), files, approval)
     const reader = { stream, seq }
     if (request.raw.socket.destroyed) return reader
     response.once('close', () => streams.remove(chat, reader))

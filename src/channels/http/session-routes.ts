@@ -5,9 +5,9 @@ import { SECOND, succeedsWithin } from '../../base/time.js'
 import { type Chat, chatOf, localIdOf } from '../../chat/messages.js'
 import type { ChatSummary } from '../../store/chat-list.js'
 import type { ChannelContext } from '../contract.js'
-import { BadRequest } from '../web/server.js'
+import type { FileLinks } from '../web/files.js'
+import { BadRequest, below } from '../web/server.js'
 import { parseJson } from './chat-request.js'
-import { below } from './chat-routes.js'
 import type { HttpSettings } from './settings.js'
 import { toUiMessages } from './ui-messages.js'
 
@@ -35,7 +35,7 @@ function labelIn(body: unknown): string | undefined {
   }
 }
 
-export function addSessionRoutes(app: FastifyInstance, context: ChannelContext<HttpSettings>): void {
+export function addSessionRoutes(app: FastifyInstance, context: ChannelContext<HttpSettings>, files: FileLinks): void {
   const { id: channelId, store, supervisor, log } = context
   const all = below(context.settings.chatPath, 'sessions')
   const one = `${all}/:chatId`
@@ -62,7 +62,7 @@ export function addSessionRoutes(app: FastifyInstance, context: ChannelContext<H
   app.get(one, async (request) => {
     const summary = (await store.chatList.find(chatIn(request))) ?? notFound()
     if (await store.history.lacksPrologue(summary.conversation)) await askAgent(supervisor.recall(summary.conversation))
-    const messages = await toUiMessages(await store.history.of(summary.chat, summary.conversation))
+    const messages = toUiMessages(await store.history.of(summary.chat, summary.conversation), files)
     return { session: { ...toJson({ ...summary, messageCount: messages.length }), messages } }
   })
 

@@ -104,7 +104,11 @@ export class Streams {
   }
 
   #onReply(reply: Reply): void {
-    if (reply.kind === 'unprompted') return
+    if (reply.kind === 'unprompted') {
+      for (const { seq, stream } of this.#readers.get(reply.chat) ?? [])
+        if (seq === reply.during) stream.interim(reply.events)
+      return
+    }
     const { chat, to } = reply
     const readers = [...(this.#readers.get(chat) ?? [])].filter(({ seq }) => !to || to.some((one) => one.seq === seq))
     if (reply.kind === 'notice') {

@@ -1,11 +1,11 @@
 // A chat's history as the AI SDK's UI messages.
-import { readFile } from 'node:fs/promises'
+import { questionAsMarkdown } from '../../chat/describe.js'
 import type { Reply, StoredMessage } from '../../chat/messages.js'
 import { Transcript } from '../../chat/transcript.js'
-import type { ChatFile, ToolCall, TurnEvent } from '../../chat/turn-events.js'
-import { toDataUrl } from '../../media/data-url.js'
+import type { ToolCall, TurnEvent } from '../../chat/turn-events.js'
 import type { ChatHistory } from '../../store/history.js'
-import { answerIdOf } from './ui-stream.js'
+import type { FileLinks } from '../web/files.js'
+import { answerIdOf, filePart } from './ui-stream.js'
 import { errorTextOf, outputOf, toolNameOf } from './ui-tools.js'
 
 export interface UiMessage {
@@ -16,42 +16,35 @@ export interface UiMessage {
 }
 
 const textPart = (text: string): object => ({ type: 'text', text })
-const filePart = ({ url, mediaType, name }: ChatFile): object => ({ type: 'file', url, mediaType, filename: name })
 
-export async function toUiMessages({ prologue, messages, replies }: ChatHistory): Promise<UiMessage[]> {
+export function toUiMessages({ prologue, messages, replies }: ChatHistory, links: FileLinks): UiMessage[] {
   const taken = new Set<string>()
   const placed: [place: number, message: UiMessage][] = []
   for (const message of messages) {
     const id = taken.has(message.id) ? `message-${message.seq}` : message.id
     taken.add(id)
-    placed.push([message.seq, { id, role: 'user', parts: await userParts(message) }])
+    placed.push([message.seq, { id, role: 'user', parts: userParts(message, links) }])
   }
   // An answer stands right after its message, ahead of others that were queued meanwhile.
   let latest = 0
   for (const reply of replies) {
-    const seq = (reply.kind === 'answer' && reply.to.at(-1)?.seq) || latest
+    const seq = (reply.kind === 'unprompted' ? reply.during : reply.to?.at(-1)?.seq) ?? latest
     latest = Math.max(latest, seq)
-    placed.push([seq + 0.5, assistantMessage(reply)])
+    placed.push([seq + 0.5, assistantMessage(reply, links)])
   }
   return [
-    ...prologue.map(({ role, events }, index) => ({ id: `replay-${index}`, role, parts: partsOf(events) })),
+    ...prologue.map(({ role, events }, index) => ({ id: `replay-${index}`, role, parts: partsOf(events, links) })),
     ...placed.sort(([a], [b]) => a - b).map(([, message]) => message),
   ]
 }
 
-async function userParts({ text, files = [] }: StoredMessage): Promise<object[]> {
-  const attached = files.map(async (file) => {
-    if (!file.url.startsWith('file:')) return filePart(file)
-    const base64 = await readFile(new URL(file.url), 'base64').catch(() => undefined)
-    return base64 === undefined
-      ? textPart(`[${file.name}: no longer kept]`)
-      : filePart({ ...file, url: toDataUrl(file.mediaType, base64) })
-  })
-  return [...(text ? [textPart(text)] : []), ...(await Promise.all(attached))]
-}
+const userParts = ({ text, files = [] }: StoredMessage, links: FileLinks): object[] => [
+  ...(text ? [textPart(text)] : []),
+  ...files.map((file) => filePart(links.forClient(file))),
+]
 
-function assistantMessage(reply: Reply): UiMessage {
-  const parts = reply.kind === 'notice' ? [] : partsOf(reply.events)
+function assistantMessage(reply: Reply, links: FileLinks): UiMessage {
+  const parts = reply.kind === 'notice' ? [] : partsOf(reply.events, links)
   if (reply.kind !== 'answer') return { id: `reply-${reply.seq}`, role: 'assistant', parts }
   const note = reply.note ? [textPart(parts.length > 0 ? `\n\n${reply.note}` : reply.note)] : []
   return {
@@ -62,26 +55,42 @@ function assistantMessage(reply: Reply): UiMessage {
   }
 }
 
-function partsOf(events: TurnEvent[]): object[] {
+function partsOf(events: TurnEvent[], links: FileLinks): object[] {
   // Without its questions, a transcript has each tool once.
-  const shown = events.filter(({ type }) => type !== 'question' && type !== 'answered' && type !== 'decision')
+  const shown = events.flatMap((event): TurnEvent | [] => {
+    if (event.type === 'question')
+      return event.question.tool ? [] : { type: 'text', text: `\n\n${questionAsMarkdown(event.question)}\n\n` }
+    return event.type === 'answered' || event.type === 'decision' ? [] : event
+  })
+  const refusals = new Set(
+    events.flatMap((event) => (event.type === 'answered' && !event.allowed ? event.questionId : [])),
+  )
+  const denialOf = ({ id }: ToolCall): string | undefined =>
+    events
+      .flatMap((event) => (event.type === 'question' && event.question.tool?.id === id ? event.question.id : []))
+      .find((asked) => refusals.has(asked))
   return new Transcript(shown).events.flatMap((event) => {
     if (event.type === 'text') return textPart(event.text)
     if (event.type === 'thought') return { type: 'reasoning', text: event.text }
     if (event.type === 'plan') return { type: 'data-plan', id: 'plan', data: { entries: event.entries } }
-    if (event.type === 'file') return filePart(event.file)
-    return event.type === 'tool' ? toolPart(event.call) : []
+    if (event.type === 'file') return filePart(links.forClient(event.file))
+    return event.type === 'tool' ? toolPart(event.call, refusals.size > 0 ? denialOf(event.call) : undefined) : []
   })
 }
 
-const toolPart = (call: ToolCall): object => ({
+function resultOf(call: ToolCall, deniedIn: string | undefined): object {
+  if (deniedIn) return { state: 'output-denied', approval: { id: deniedIn, approved: false } }
+  return call.status === 'completed'
+    ? { state: 'output-available', output: outputOf(call) }
+    : { state: 'output-error', errorText: errorTextOf(call) }
+}
+
+const toolPart = (call: ToolCall, deniedIn: string | undefined): object => ({
   type: 'dynamic-tool',
   toolCallId: call.id,
   toolName: toolNameOf(call),
   title: call.title,
   input: call.input ?? {},
   providerExecuted: true,
-  ...(call.status === 'completed'
-    ? { state: 'output-available', output: outputOf(call) }
-    : { state: 'output-error', errorText: errorTextOf(call) }),
+  ...resultOf(call, deniedIn),
 })

@@ -1,8 +1,10 @@
 import type { ServerResponse } from 'node:http'
 import type { Socket } from 'node:net'
+import { questionAsMarkdown } from '../../chat/describe.js'
 import type { Answer } from '../../chat/messages.js'
 import type { Transcript } from '../../chat/transcript.js'
-import type { Outcome, Question, TurnEvent } from '../../chat/turn-events.js'
+import type { ChatFile, Outcome, Question, TurnEvent } from '../../chat/turn-events.js'
+import type { FileLinks } from '../web/files.js'
 import { type Frame, Outflow } from '../web/outflow.js'
 import { CORS_HEADERS } from '../web/server.js'
 import type { PostedApproval } from './chat-request.js'
@@ -29,6 +31,13 @@ const KEEP_ALIVE: Frame = { type: 'keep-alive' }
 const encode = (chunk: Frame): string =>
   chunk === DONE ? 'data: [DONE]\n\n' : chunk === KEEP_ALIVE ? ':\n\n' : `data: ${JSON.stringify(chunk)}\n\n`
 
+export const filePart = ({ url, mediaType, name }: ChatFile): Frame => ({
+  type: 'file',
+  url,
+  mediaType,
+  filename: name,
+})
+
 export const answerIdOf = (messageSeq: number): string => `answer-${messageSeq}`
 
 /** One response that carries an assistant message in the AI SDK's UI message stream, as `ai` 6 and 7 both read it. */
@@ -36,14 +45,22 @@ export class UiStream {
   /** Set when the response goes on with a message that stopped at an approval. */
   readonly approval: PostedApproval | undefined
   readonly #outflow: Outflow
+  readonly #files: FileLinks
   readonly #tools: UiTools
   #openPart: { kind: 'text' | 'reasoning'; id: string } | undefined
   #partCount = 0
   #hasText = false
   #ended = false
 
-  constructor(response: ServerResponse, socket: Socket, messageId: string, approval?: PostedApproval) {
+  constructor(
+    response: ServerResponse,
+    socket: Socket,
+    messageId: string,
+    files: FileLinks,
+    approval?: PostedApproval,
+  ) {
     this.approval = approval
+    this.#files = files
     response.writeHead(200, HEADERS)
     this.#outflow = new Outflow(socket, (chunks) => {
       const text = chunks.map(encode).join('')
@@ -60,6 +77,14 @@ export class UiStream {
     for (const event of events) if (!this.#ended) this.#showEvent(event, transcript)
   }
 
+  /** A message that the agent sent in the middle of the turn. */
+  interim(events: readonly TurnEvent[]): void {
+    for (const event of events) {
+      if (event.type === 'text') this.#paragraph(event.text, '\n\n')
+      if (event.type === 'file') this.#emit(filePart(this.#files.forClient(event.file)))
+    }
+  }
+
   notice(text: string): void {
     this.#push({ type: 'data-notice', data: { text }, transient: true })
   }
@@ -71,10 +96,7 @@ export class UiStream {
   finish({ outcome, note }: Pick<Answer, 'outcome' | 'note'>): void {
     this.#tools.closeAll()
     if (outcome === 'failed') return this.#end({ type: 'error', errorText: note })
-    if (note && outcome !== 'cancelled') {
-      this.#closePart()
-      this.#delta('text', this.#hasText ? `\n\n${note}` : note)
-    }
+    if (note && outcome !== 'cancelled') this.#paragraph(note)
     this.#emit({ type: 'finish-step' })
     if (outcome === 'cancelled') this.#emit({ type: 'abort', reason: note })
     this.#end({ type: 'finish', finishReason: FINISH_REASONS[outcome] ?? 'other', messageMetadata: { outcome } })
@@ -91,12 +113,7 @@ export class UiStream {
       case 'plan':
         return this.#emit({ type: 'data-plan', id: 'plan', data: { entries: event.entries } })
       case 'file':
-        return this.#emit({
-          type: 'file',
-          url: event.file.url,
-          mediaType: event.file.mediaType,
-          filename: event.file.name,
-        })
+        return this.#emit(filePart(this.#files.forClient(event.file)))
       case 'question':
         return event.question.id === transcript.openQuestion?.id ? this.#ask(event.question) : undefined
       case 'answered':
@@ -107,9 +124,20 @@ export class UiStream {
   }
 
   #ask(question: Question): void {
-    if (question.tool) this.#tools.ask(question, question.tool)
+    if (question.tool) {
+      this.#tools.ask(question, question.tool)
+    } else {
+      this.#paragraph(questionAsMarkdown(question))
+      this.#emit({ type: 'data-question', id: question.id, data: question })
+    }
     this.#emit({ type: 'finish-step' })
-    this.#end({ type: 'finish', finishReason: 'tool-calls' })
+    this.#end({ type: 'finish', finishReason: question.tool ? 'tool-calls' : 'stop' })
+  }
+
+  #paragraph(text: string, after = ''): void {
+    this.#closePart()
+    this.#delta('text', `${this.#hasText ? '\n\n' : ''}${text}${after}`)
+    this.#closePart()
   }
 
   #delta(kind: 'text' | 'reasoning', delta: string): void {

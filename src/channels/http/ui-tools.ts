@@ -1,4 +1,4 @@
-import { textOf } from '../../chat/describe.js'
+import { diffOf, textOf } from '../../chat/describe.js'
 import type { Question, ToolCall } from '../../chat/turn-events.js'
 import type { Frame } from '../web/outflow.js'
 import type { PostedApproval } from './chat-request.js'
@@ -7,7 +7,7 @@ import type { PostedApproval } from './chat-request.js'
 const SECOND_PART = '#ask'
 
 export const toolNameOf = (call: ToolCall): string => call.name ?? call.kind ?? 'tool'
-export const outputOf = (call: ToolCall): unknown => call.output ?? call.content ?? {}
+export const outputOf = (call: ToolCall): unknown => (diffOf(call) ? call.content : call.output) ?? call.content ?? {}
 export const errorTextOf = (call: ToolCall): string =>
   textOf(call) || (typeof call.output === 'string' ? call.output : JSON.stringify(call.output ?? 'The tool failed.'))
 

@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises'
 import type { FastifyInstance, FastifyRequest } from 'fastify'
-import { below } from './chat-routes.js'
+import { below } from '../web/server.js'
 import type { HttpSettings } from './settings.js'
 
 const ASSETS = { '/app.js': 'text/javascript', '/app.css': 'text/css' }

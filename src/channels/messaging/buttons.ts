@@ -1,18 +1,14 @@
+import { excerpt } from '../../base/text.js'
 import { isQuestionId, type Question } from '../../chat/turn-events.js'
 
-const COMMANDS = new Map([
-  ['once', '/approve'],
-  ['always', '/approve always'],
-  ['deny', '/deny'],
-])
+const MAX_LABEL_LENGTH = 40
 
 /** Each names its question, so that an old one decides nothing. */
 export const buttonsOf = ({ id, options }: Question): { label: string; value: string }[] =>
-  options.map((option) => ({ label: option.label, value: `${id} ${option.id}` }))
+  options.map((option) => ({ label: excerpt(option.label, MAX_LABEL_LENGTH), value: `${id} ${option.id}` }))
 
 /** What a press would have been, typed. A value comes from outside, so it can mean nothing else. */
 export function commandBehind(value: string): string | undefined {
   const [questionId = '', optionId = ''] = value.split(' ')
-  const command = COMMANDS.get(optionId)
-  return command && isQuestionId(questionId) ? `${command} ${questionId}` : undefined
+  return isQuestionId(questionId) && /^\w{1,10}$/.test(optionId) ? `/approve ${questionId} ${optionId}` : undefined
 }

@@ -5,6 +5,7 @@ import type { Channel, ChannelContext, ChannelStatus } from '../contract.js'
 import type { Connector, Platform, PlatformContext } from './connector.js'
 import { Delivery } from './delivery/delivery.js'
 import { Doorkeeper } from './doorkeeper.js'
+import { Downloads } from './downloads.js'
 import { failureOf, forSupervisor } from './failures.js'
 import { Intake } from './intake.js'
 import { Lease } from './lease.js'
@@ -86,12 +87,15 @@ class MessagingChannel implements Channel {
       report: (connection, detail) => {
         this.#report({ connection, detail })
         this.#delivery?.setOnline(connection === 'online')
+        if (connection === 'online') downloads.begin()
       },
     })
     const delivery = new Delivery(context, connector)
     const doorkeeper = new Doorkeeper(context, connector)
-    const intake = new Intake(context, connector, doorkeeper, delivery)
+    const downloads = new Downloads(context, connector, delivery.fail)
+    const intake = new Intake(context, connector, doorkeeper, delivery, downloads)
     this.#delivery = delivery
+    await downloads.resume()
     await delivery.resume(this.#early ?? [])
     this.#report({ access: { pairingCode: await doorkeeper.pairingCode() } })
     await this.#runUnderLease(connector, delivery)

@@ -4,18 +4,15 @@ import { SECOND } from '../../base/time.js'
 import { chatOf, type NewMessage, type Pacing } from '../../chat/messages.js'
 import type { ChannelContext } from '../contract.js'
 import { commandBehind } from './buttons.js'
-import type { ButtonPress, Connector, IncomingAttachment, IncomingMessage } from './connector.js'
+import type { ButtonPress, Connector, IncomingMessage } from './connector.js'
 import type { Delivery } from './delivery/delivery.js'
 import type { Doorkeeper } from './doorkeeper.js'
+import type { Downloads } from './downloads.js'
 import type { MessagingSettings } from './settings.js'
 
 /** How long the next piece of a paste, or the words that go with a file, are waited for. */
 const FOLLOW_UP_MS = 3 * SECOND
 const MAX_QUOTE_LENGTH = 4000
-
-const PLACEHOLDERS = { image: 'Image', voice: 'Voice', video: 'Video', file: 'File' }
-const placeholderOf = ({ kind, name }: IncomingAttachment): string =>
-  `[${PLACEHOLDERS[kind]}${name ? `: ${name}` : ''}]`
 
 /** From a platform's messages to the inbox: only those of admitted people, and each of them once. */
 export class Intake {
@@ -23,6 +20,7 @@ export class Intake {
   readonly #connector: Connector
   readonly #doorkeeper: Doorkeeper
   readonly #delivery: Delivery
+  readonly #downloads: Downloads
   /** Who is in the middle of a paste, whose later pieces do not mention us. */
   #pasting: { chat: string; senderId: string; until: number } | undefined
 
@@ -31,7 +29,9 @@ export class Intake {
     connector: Connector,
     doorkeeper: Doorkeeper,
     delivery: Delivery,
+    downloads: Downloads,
   ) {
+    this.#downloads = downloads
     this.#context = context
     this.#connector = connector
     this.#doorkeeper = doorkeeper
@@ -63,9 +63,7 @@ export class Intake {
     if (!this.#isForUs(incoming)) return undefined
     const code = this.#pairingCodeIn(incoming.text)
     const sender = await this.#doorkeeper.admit(incoming.sender, code)
-    const text = code
-      ? '/pair'
-      : [incoming.text, ...attachments.map(placeholderOf)].filter((line) => line.trim()).join('\n')
+    const text = code ? '/pair' : incoming.text.trim() && incoming.text
     if (!sender) return undefined
     return {
       chat: chatOf(channelId, incoming.chat),
@@ -74,7 +72,9 @@ export class Intake {
       fingerprint,
       sender,
       // A bare mention is someone wondering what we are.
-      text: text || (quote ? '' : '/help'),
+      text: text || (quote || attachments.length > 0 ? '' : '/help'),
+      unfetched: attachments.length > 0 ? attachments : undefined,
+      unseenQuestion: this.#delivery.unsentQuestionIn(chatOf(channelId, incoming.chat)),
       quote: quote && shorten(quote, MAX_QUOTE_LENGTH),
       sentAt,
       inGroup: Boolean(group),
@@ -86,7 +86,9 @@ export class Intake {
   async #store(incoming: IncomingMessage, message: NewMessage): Promise<void> {
     const { submit, log } = this.#context
     try {
-      if ((await submit(message)).duplicate) return
+      const { seq, duplicate } = await submit(message)
+      if (duplicate) return
+      if (message.unfetched) this.#downloads.add({ ...message, seq })
     } catch (error) {
       // Left unconfirmed, it would come again and again, and hold up everyone else's.
       if (codeOf(error) !== 'QUEUE_FULL') throw error
@@ -118,17 +120,25 @@ export class Intake {
   }
 
   #pacingOf({ text, attachments = [] }: IncomingMessage): Pacing {
-    const { mergeDebounceMs, maxMergeMessages: max, rateLimitMax, rateLimitWindowMs } = this.#context.settings
+    const {
+      mergeDebounceMs,
+      maxMergeMessages: max,
+      rateLimitMax,
+      rateLimitWindowMs,
+      steerWhileBusy,
+    } = this.#context.settings
     const rateLimit = rateLimitMax > 0 ? { max: rateLimitMax, windowMs: rateLimitWindowMs } : undefined
-    if (mergeDebounceMs === 0) return { rateLimit }
     const cut = this.#looksCut(text)
-    const expectsMore = cut || (attachments.length > 0 && !text.trim())
+    const steer = (steerWhileBusy && !cut) || undefined
+    if (mergeDebounceMs === 0) return { rateLimit, steer }
+    const expectsMore = cut || (attachments.some(({ kind }) => kind !== 'voice') && !text.trim())
     // An app cuts at the last line break that fits, and drops it; only without one does it fill the message.
     const joint = text.length >= this.#connector.capabilities.maxText.length || /\s$/.test(text) ? '' : '\n'
     return {
       merge: { quietMs: Math.max(mergeDebounceMs, expectsMore ? FOLLOW_UP_MS : 0), max },
       joint: cut ? joint : undefined,
       rateLimit,
+      steer,
     }
   }
 }

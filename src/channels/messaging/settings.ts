@@ -2,6 +2,9 @@ import * as z from 'zod'
 import { MINUTE, SECOND } from '../../base/time.js'
 import { flag, type SettingsOf, text, wholeNumber } from '../../config/fields.js'
 
+/** What model APIs take for one picture. */
+const MAX_INLINE_BYTES = 5 * 2 ** 20
+
 /** A number too large to be exact would admit someone else. */
 const userId = z.union([text(), z.int().transform(String)], 'must be a user id; put a long number in quotes')
 
@@ -24,6 +27,9 @@ export const messagingSettings = () => ({
   channelCommandPrefix: z.string().trim().default('#'),
   aiPrefix: z.string().max(200).default(''),
   preserveMarkdown: flag().default(true),
+  steerWhileBusy: flag().default(false),
+  inlineImages: flag().default(true),
+  maxInlineImageBytes: wholeNumber().default(MAX_INLINE_BYTES),
   autoLogin: flag().default(true),
   forceLogin: flag().default(false),
   proxy: text().optional(),

@@ -39,6 +39,9 @@ export function checkedId(id: string, what: string): string {
   return id
 }
 
+/** `path` below a base path, which may be `/`. */
+export const below = (base: string, path: string): string => `${base === '/' ? '' : base}/${path}`
+
 /** No route has a schema, so fastify need not load its compilers, which are most of its start. */
 const noCompiler = (): never => {
   throw new Error('No route of ours has a schema.')

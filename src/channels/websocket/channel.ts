@@ -4,6 +4,7 @@ import type { FastifyRequest } from 'fastify'
 import { SECOND, succeedsWithin } from '../../base/time.js'
 import { chatOf } from '../../chat/messages.js'
 import type { Channel, ChannelContext } from '../contract.js'
+import { FileLinks } from '../web/files.js'
 import { checkedId, createServer, guard, listen } from '../web/server.js'
 import { tokenOf } from '../web/token.js'
 import { Client } from './client.js'
@@ -20,7 +21,6 @@ function chatIdOf(request: FastifyRequest): string {
 export default async function startWebSocketChannel(context: ChannelContext<WebSocketSettings>): Promise<Channel> {
   const { id: channelId, settings } = context
   const token = await tokenOf(context)
-  const rooms = new Rooms(context)
 
   function onConnection(webSocket: WebSocket, request: FastifyRequest): Promise<void> {
     const chatId = chatIdOf(request) || randomUUID()
@@ -37,7 +37,8 @@ export default async function startWebSocketChannel(context: ChannelContext<WebS
     // A bad frame is closed with its proper code by the library, which terminating would cut short.
     errorHandler: (_error, webSocket) => webSocket.close(1011),
   })
-  guard(app, token, settings, (request) => !request.ws || request.is404)
+  guard(app, token, settings, (request) => request.is404 || (!request.ws && request.routeOptions.url === settings.path))
+  const rooms = new Rooms(context, new FileLinks(app, context.mediaRoot, settings.path))
   app.route({
     method: 'GET',
     url: settings.path,

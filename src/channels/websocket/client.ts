@@ -4,6 +4,7 @@ import type { WebSocket } from '@fastify/websocket'
 import { messageOf } from '../../base/errors.js'
 import type { Chat, NewMessage } from '../../chat/messages.js'
 import type { ChannelContext } from '../contract.js'
+import { keepFiles, postedFiles } from '../web/files.js'
 import { type Frame, Outflow } from '../web/outflow.js'
 import { BadRequest, checkedId, webSender } from '../web/server.js'
 
@@ -18,6 +19,7 @@ export class Client {
   readonly #outflow: Outflow
   readonly #whenWritten = new WeakMap<Frame, () => void>()
   #unstored = 0
+  #saving: Promise<unknown> = Promise.resolve()
 
   constructor(webSocket: WebSocket, socket: Socket, chat: Chat, context: ChannelContext) {
     this.#webSocket = webSocket
@@ -62,7 +64,7 @@ export class Client {
   async #onMessage(frame: Record<string, unknown>): Promise<void> {
     if (++this.#unstored === MAX_UNSTORED) this.#webSocket.pause()
     try {
-      const message = this.#read(frame)
+      const message = await this.#inOrder(this.#read(frame))
       await this.#context.submit(message)
       this.send({ type: 'accepted', id: message.id })
     } catch (error) {
@@ -75,12 +77,22 @@ export class Client {
     if (this.#unstored-- === MAX_UNSTORED) this.#webSocket.resume()
   }
 
-  #read({ id: given, text, senderId }: Record<string, unknown>): NewMessage {
-    if (typeof text !== 'string' || !text.trim()) throw new BadRequest('Message text is required.')
+  /** Saves a message's files. Those that follow it wait, so that they keep their order. */
+  #inOrder(message: NewMessage): Promise<NewMessage> {
+    const saved = this.#saving.then(async () =>
+      message.files ? { ...message, ...(await keepFiles(this.#context, this.#chat, message.files)) } : message,
+    )
+    this.#saving = saved.catch(() => {})
+    return saved
+  }
+
+  #read({ id: given, text = '', files: parts, senderId }: Record<string, unknown>): NewMessage {
+    const files = Array.isArray(parts) && parts.length > 0 ? postedFiles(parts) : undefined
+    if (typeof text !== 'string' || !(text.trim() || files)) throw new BadRequest('Message text is required.')
     if (typeof given === 'number' ? !Number.isSafeInteger(given) : typeof (given ?? '') !== 'string') {
       throw new BadRequest('Invalid WebSocket message: "id" must be a string.')
     }
     const id = checkedId(String(given ?? ''), 'message id') || randomUUID()
-    return { chat: this.#chat, id, key: id, text: text.trim(), sender: webSender(this.#context.id, senderId) }
+    return { chat: this.#chat, id, key: id, text: text.trim(), files, sender: webSender(this.#context.id, senderId) }
   }
 }

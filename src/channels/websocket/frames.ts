@@ -3,6 +3,7 @@ import { fenced } from '../../base/text.js'
 import { diffOf, questionAsMarkdown, toolLine } from '../../chat/describe.js'
 import type { Reply, Show } from '../../chat/messages.js'
 import type { Question, ToolCall, TurnEvent } from '../../chat/turn-events.js'
+import type { FileLinks } from '../web/files.js'
 import type { Frame } from '../web/outflow.js'
 
 const TYPING_INTERVAL_MS = 5000
@@ -67,15 +68,16 @@ export class TurnFrames {
   }
 }
 
-export function replyFrames(reply: Reply): Frame[] {
+export function replyFrames(reply: Reply, links: FileLinks): Frame[] {
   if (reply.kind === 'notice') return [{ type: 'notice', text: reply.note }]
   const written = writtenIn(reply.events)
-  const files = reply.events.flatMap((event) => (event.type === 'file' ? event.file : []))
+  const files = reply.events.flatMap((event) => (event.type === 'file' ? links.forClient(event.file) : []))
   const attached = files.length > 0 ? { files } : {}
   if (reply.kind === 'unprompted') return [{ type: 'message', text: written, ...attached }]
 
   const { outcome, note } = reply
   const text = !note ? written : /\S/.test(written) ? `${written}\n${note}` : note
+  if (reply.from) return [{ type: 'message', text, outcome, from: reply.from, ...attached }]
   return reply.to.map(({ id: replyTo }) =>
     outcome === 'failed'
       ? { type: 'error', message: note, text: written, replyTo, ...attached }

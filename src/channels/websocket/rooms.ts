@@ -1,5 +1,6 @@
 import type { Chat, ChatOutput, Reply } from '../../chat/messages.js'
 import type { ChannelContext } from '../contract.js'
+import type { FileLinks } from '../web/files.js'
 import type { Frame } from '../web/outflow.js'
 import type { Client } from './client.js'
 import { questionFrame, replyFrames, TurnFrames } from './frames.js'
@@ -7,10 +8,12 @@ import { questionFrame, replyFrames, TurnFrames } from './frames.js'
 /** The sockets of each chat. A reply that finds none stays in the outbox for the next to connect. */
 export class Rooms {
   readonly #context: ChannelContext
+  readonly #links: FileLinks
   readonly #clients = new Map<Chat, Set<Client>>()
   readonly #turns = new Map<Chat, { turn: number; frames: TurnFrames }>()
 
-  constructor(context: ChannelContext) {
+  constructor(context: ChannelContext, links: FileLinks) {
+    this.#links = links
     this.#context = context
   }
 
@@ -36,7 +39,7 @@ export class Rooms {
     switch (output.type) {
       case 'turn-started':
         this.#turns.set(chat, { turn: output.turn, frames: new TurnFrames(output.show) })
-        return this.#broadcast(chat, [{ type: 'typing' }])
+        return this.#broadcast(chat, [...(output.from ? [{ type: 'prompt', ...output.from }] : []), { type: 'typing' }])
       case 'events':
         return this.#broadcast(chat, this.#turns.get(chat)?.frames.of(output.events) ?? [])
       case 'reply': {
@@ -52,7 +55,7 @@ export class Rooms {
   }
 
   #deliver(reply: Reply, clients: Iterable<Client>): void {
-    const frames = replyFrames(reply)
+    const frames = replyFrames(reply, this.#links)
     const delivered = (): void => this.#context.markDelivered(reply)
     for (const client of clients) {
       for (const frame of frames) client.send(frame, frame === frames.at(-1) ? delivered : undefined)

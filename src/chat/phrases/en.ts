@@ -1,4 +1,4 @@
-import { spanOf } from './span.js'
+import { amountOf, spanOf } from './figures.js'
 
 const count = (n: number, noun: string): string => `${n} ${noun}${n === 1 ? '' : 's'}`
 
@@ -15,6 +15,9 @@ export const en = {
     late: (ms: number) =>
       `Picked up ${duration(ms)} late, because the gateway was away. Working on it now; /cancel stops it.`,
     rateLimit: (ms: number) => `That is a lot at once. Your messages wait, and the next runs in ${duration(ms)}.`,
+    steered: 'Added to the running turn.',
+    atTerminal:
+      "The agent is asking a question at its own terminal, on the gateway's machine. Answer it there, or send /cancel.",
     silence: (ms: number) => `No sign from the agent for ${duration(ms)}. Keep waiting, or send /cancel.`,
   },
 
@@ -29,6 +32,8 @@ export const en = {
     needsLogin: (agent: string) => `Log in to ${agent} on the gateway's machine, or set its API key; then send /retry.`,
     timedOut: (ms: number) => `The agent gave no sign for ${duration(ms)}, so the turn was stopped.`,
     tooLong: 'The answer passed 64 MiB, so the turn was stopped.',
+    overBudget: (resetsInMs: number) =>
+      `Your daily budget is spent, so this was not run. It resets at midnight, in ${duration(resetsInMs)}.`,
     keepsCrashing: 'This conversation keeps crashing, so the message was not run. Send /new, then send it again.',
     sessionLost: (id: string, cause: string) =>
       `The agent could not bring back session ${id} (${cause}), so it starts afresh, without the earlier context.`,
@@ -43,6 +48,8 @@ export const en = {
     allowedAlways: 'Allowed, and the same will not be asked again in this conversation.',
     denied: 'Denied.',
     timedOut: 'Nobody answered in time, so it was denied.',
+    answered: (words: string) => `Answered: ${words}`,
+    unanswered: 'Nobody answered in time, so the agent goes on without.',
     withdrawn: 'No longer needed.',
     nothingOpen: 'No request is waiting for that answer.',
     notYours: 'Only an owner, or whoever started this turn if admitted by name, can answer.',
@@ -57,6 +64,21 @@ export const en = {
       clear: 'Drop the waiting messages',
       approve: 'Allow what the agent asks for',
       deny: 'Refuse what the agent asks for',
+      usage: 'Show tokens and cost',
+      compact: 'Have the agent shorten its context',
+      model: 'Show or change the model',
+      think: 'Show or change how hard the agent thinks',
+      mode: "Show or change the agent's mode",
+      agent: 'Show or change the agent',
+      cd: "Change the agent's directory",
+      'msg-start': 'Start collecting text and files for one prompt',
+      'msg-end': 'Send what was collected',
+      'msg-cancel': 'Drop what was collected',
+      'file-send': "Send a file from the agent's directory",
+      'file-list': 'List the files that this chat has sent',
+      'file-clear': 'Delete the files that this chat has sent',
+      'file-upload-start': 'Save files without prompting the agent',
+      'file-upload-end': 'List the saved files, and stop saving',
       show: "Show or hide the agent's thinking and tool calls",
       pair: 'Get in with a one-time code',
       help: 'List the commands',
@@ -88,7 +110,53 @@ export const en = {
       member: 'You are paired. Send the agent a message, or /help.',
       guest: 'That code is not valid. You can talk to the agent all the same, as a guest.',
     },
+    ownersOnly: 'Only an owner can change that.',
+    noOption: {
+      model: 'This agent offers no choice of model.',
+      mode: 'This agent has no modes.',
+      thought_level: 'This agent offers no thinking levels for its current model.',
+    },
+    noSuchChoice: (typed: string) => `There is no "${typed}". Choose from:`,
+    noSuchDirectory: (path: string) => `${path} is not a directory that the agent can work in.`,
+    sessionThere: (earlier: boolean): string =>
+      earlier ? 'The next message continues the earlier session there.' : 'The next message starts a fresh session.',
+    collecting: {
+      message: 'Collecting. Send text and files, then /msg-end to send them as one prompt, or /msg-cancel.',
+      files: 'Saving files without prompting the agent. Send /file-upload-end when you are done.',
+    },
+    notCollecting: {
+      message: 'Nothing is being collected. /msg-start begins.',
+      files: 'No upload is under way. /file-upload-start begins one.',
+    },
+    collected: (n: number) => `Got it (${n} so far).`,
+    collectionFull: 'That was not added: a collection holds 200 messages at most.',
+    collectionDropped: (n: number) => `Dropped ${count(n, 'collected message')}.`,
     nothingToRetry: 'There is nothing to retry.',
+  },
+
+  files: {
+    lost: {
+      'too-large': (name: string) => `${name} is too large, so the agent does not get it.`,
+      unavailable: (name: string) => `${name} could not be fetched: it has expired, or arrived damaged. Send it again.`,
+      expired: (name: string) => `${name} is no longer kept, so the agent does not get it. Send it again.`,
+    },
+    notTranscribed: (cause: string) =>
+      `The voice message could not be transcribed (${cause}), so the agent gets it as a file.`,
+    notSent: (cause: string) => `Not sent: ${cause}`,
+    tooLargeToSend: (name: string) => `${name} is too large for this chat, so it was not sent.`,
+    cannotSend: (name: string) => `${name} could not be sent to this chat.`,
+    restInFile: 'The whole answer is in the file that follows.',
+    none: 'No files are kept for this chat.',
+    kept: (n: number) => `${count(n, 'file')}:`,
+    cleared: (n: number) => `Deleted ${count(n, 'file')}.`,
+  },
+
+  usage: {
+    amount: amountOf,
+    here: (turns: number, amount: string) => `This session: ${count(turns, 'turn')}, ${amount}`,
+    today: (amount: string) => `You, today: ${amount}`,
+    budget: (amount: string, resetsInMs: number) =>
+      `Daily budget: ${amount}; it resets at midnight, in ${duration(resetsInMs)}`,
   },
 
   delivery: {
@@ -97,6 +165,7 @@ export const en = {
     doing: (what: string) => `Now: ${what}`,
     done: 'Done.',
     pickNumber: 'Reply with the number.',
+    pickOrWrite: 'Reply with a number, or in your own words.',
     moreLines: (n: number) => `... and ${count(n, 'more line')}`,
     held: '(There is more. Send any message to get the rest.)',
     parked: 'A reply could not be delivered. It is kept, and will be tried again at your next message.',

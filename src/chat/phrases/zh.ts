@@ -1,5 +1,5 @@
 import type { en } from './en.js'
-import { spanOf } from './span.js'
+import { amountOf, spanOf } from './figures.js'
 
 const duration = (ms: number): string => spanOf(ms, [' 秒', ' 分钟', ' 小时'])
 
@@ -11,6 +11,8 @@ export const zh: typeof en = {
     oldProcess: '智能体没有按要求停止。等它的进程结束后（约一分钟内）就处理你的消息。',
     late: (ms) => `网关刚才不在线，这条消息晚了 ${duration(ms)}才处理。现在开始运行，/cancel 可以停止。`,
     rateLimit: (ms) => `消息有点多，正在排队，下一条将在 ${duration(ms)}后运行。`,
+    steered: '已加入当前任务。',
+    atTerminal: '智能体正在网关机器的终端上提问。请到那里回答，或发送 /cancel。',
     silence: (ms) => `智能体已经 ${duration(ms)}没有动静。可以继续等待，或发送 /cancel。`,
   },
 
@@ -25,6 +27,7 @@ export const zh: typeof en = {
     needsLogin: (agent) => `请在网关所在的机器上登录 ${agent}，或设置它的 API 密钥，然后发送 /retry。`,
     timedOut: (ms) => `智能体 ${duration(ms)}没有动静，任务已停止。`,
     tooLong: '回复超过 64 MiB，任务已停止。',
+    overBudget: (resetsInMs) => `今天的额度已用完，这条消息没有运行。额度在午夜（${duration(resetsInMs)}后）重置。`,
     keepsCrashing: '这个对话反复崩溃，消息没有运行。请先发送 /new，再重发消息。',
     sessionLost: (id, cause) => `智能体无法恢复会话 ${id}（${cause}），将从头开始，不带之前的上下文。`,
   },
@@ -38,6 +41,8 @@ export const zh: typeof en = {
     allowedAlways: '已允许，本对话中同样的请求不再询问。',
     denied: '已拒绝。',
     timedOut: '没有人及时回答，已拒绝。',
+    answered: (words) => `已回答：${words}`,
+    unanswered: '没有人及时回答，智能体将自行继续。',
     withdrawn: '已不再需要。',
     nothingOpen: '没有请求在等待这个回答。',
     notYours: '只有所有者，或被点名准入的任务发起人才能回答。',
@@ -52,6 +57,21 @@ export const zh: typeof en = {
       clear: '清空排队中的消息',
       approve: '允许智能体的请求',
       deny: '拒绝智能体的请求',
+      usage: '查看 token 用量和费用',
+      compact: '让智能体压缩上下文',
+      model: '查看或切换模型',
+      think: '查看或调整思考强度',
+      mode: '查看或切换智能体的模式',
+      agent: '查看或切换智能体',
+      cd: '切换智能体的目录',
+      'msg-start': '开始收集文字和文件，合成一条消息',
+      'msg-end': '发送收集的内容',
+      'msg-cancel': '丢弃收集的内容',
+      'file-send': '发送智能体目录里的文件',
+      'file-list': '列出此聊天发过的文件',
+      'file-clear': '删除此聊天发过的文件',
+      'file-upload-start': '只保存文件，不交给智能体',
+      'file-upload-end': '列出保存的文件并结束上传',
       show: '显示或隐藏智能体的思考和工具调用',
       pair: '用一次性配对码加入',
       help: '列出命令',
@@ -82,7 +102,50 @@ export const zh: typeof en = {
       member: '配对成功。直接给智能体发消息，或发送 /help。',
       guest: '配对码无效。你仍然可以以访客身份和智能体对话。',
     },
+    ownersOnly: '只有所有者可以更改。',
+    noOption: {
+      model: '这个智能体不能选择模型。',
+      mode: '这个智能体没有模式可选。',
+      thought_level: '这个智能体的当前模型没有思考强度可选。',
+    },
+    noSuchChoice: (typed) => `没有“${typed}”。可以选择：`,
+    noSuchDirectory: (path) => `${path} 不是智能体可以使用的目录。`,
+    sessionThere: (earlier) => (earlier ? '下一条消息会继续那里之前的会话。' : '下一条消息会开始新会话。'),
+    collecting: {
+      message: '开始收集。发送文字和文件后，用 /msg-end 合成一条消息发出，或用 /msg-cancel 放弃。',
+      files: '现在只保存文件，不交给智能体。完成后发送 /file-upload-end。',
+    },
+    notCollecting: {
+      message: '当前没有在收集。用 /msg-start 开始。',
+      files: '当前没有在上传。用 /file-upload-start 开始。',
+    },
+    collected: (n) => `收到（目前 ${n} 条）。`,
+    collectionFull: '这条没有加入：一次最多收集 200 条消息。',
+    collectionDropped: (n) => `已丢弃收集的 ${n} 条消息。`,
     nothingToRetry: '没有可以重试的消息。',
+  },
+
+  files: {
+    lost: {
+      'too-large': (name) => `${name} 太大，没有交给智能体。`,
+      unavailable: (name) => `${name} 没能取到：已过期或已损坏。请重新发送。`,
+      expired: (name) => `${name} 已不再保留，没有交给智能体。请重新发送。`,
+    },
+    notTranscribed: (cause) => `语音没能转成文字（${cause}），已作为文件交给智能体。`,
+    notSent: (cause) => `没有发送：${cause}`,
+    tooLargeToSend: (name) => `${name} 超过了此聊天的大小限制，没有发送。`,
+    cannotSend: (name) => `${name} 无法发送到此聊天。`,
+    restInFile: '完整的回复在下面的文件里。',
+    none: '此聊天没有保存的文件。',
+    kept: (n) => `${n} 个文件：`,
+    cleared: (n) => `已删除 ${n} 个文件。`,
+  },
+
+  usage: {
+    amount: amountOf,
+    here: (turns, amount) => `本会话：${turns} 轮，${amount}`,
+    today: (amount) => `你今天的用量：${amount}`,
+    budget: (amount, resetsInMs) => `每日额度：${amount}；午夜（${duration(resetsInMs)}后）重置`,
   },
 
   delivery: {
@@ -91,6 +154,7 @@ export const zh: typeof en = {
     doing: (what) => `正在：${what}`,
     done: '完成。',
     pickNumber: '请回复数字。',
+    pickOrWrite: '请回复数字，或直接写下你的回答。',
     moreLines: (n) => `……还有 ${n} 行`,
     held: '（还有后续内容，发送任意消息即可继续接收。）',
     parked: '有一条回复没能送达。它已保存，会在你下次发消息时重试。',

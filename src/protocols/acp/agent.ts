@@ -9,6 +9,7 @@ import type { Connection } from './connection.js'
 import { ANSWER_DEADLINE_MS, openSession } from './opening.js'
 import { recognize } from './presets.js'
 import { AgentProcess } from './process.js'
+import { offerTools, type ToolOffer } from './tool-server.js'
 
 const MAX_LIST_PAGES = 100
 
@@ -29,7 +30,9 @@ export class AcpAgent implements Agent {
   async open(request: OpenRequest): Promise<AgentSession> {
     const process = this.#withRoom()
     const shared = this.#settings.sessionsPerProcess > 1
+    let offer: ToolOffer | undefined
     const leave = async (freed: boolean): Promise<void> => {
+      offer?.withdraw()
       process.leaveSeat(freed)
       this.#retireUnneeded()
       if (!shared) await process.gone
@@ -40,8 +43,14 @@ export class AcpAgent implements Agent {
       if (await process.isDownloading()) request.onDownload()
       const connection = await unlessAborted(process.ready, request.signal)
       const preset = recognize(this.#settings.command, this.#settings.args)
-      return await openSession({ process, connection, preset, shared, leave }, this.#settings, request)
+      offer = await offerTools(request.tools, Boolean(connection.capabilities.mcpCapabilities?.http))
+      return await openSession(
+        { process, connection, preset, shared, tools: offer.server, leave },
+        this.#settings,
+        request,
+      )
     } catch (error) {
+      offer?.withdraw()
       process.leaveSeat(shared)
       throw error
     } finally {

@@ -20,6 +20,7 @@ export interface SessionListener {
   territory(): Territory
   onText(chunk: TextChunk): void
   onUpdate(update: acp.SessionUpdate): void
+  onElicitation(request: acp.CreateElicitationRequest, signal: AbortSignal): Promise<acp.CreateElicitationResponse>
   onPermission(request: acp.RequestPermissionRequest, signal: AbortSignal): Promise<acp.RequestPermissionResponse>
 }
 
@@ -29,6 +30,8 @@ export class Connection {
   /** Resolves once the two can no longer talk. */
   readonly closed: Promise<void>
   capabilities: acp.AgentCapabilities = {}
+  /** It takes input in the middle of a turn, by an extension to ACP. */
+  steers = false
   readonly #pipe: AgentPipe
   readonly #listeners = new Map<string, SessionListener>()
   readonly #sdk: acp.ClientConnection
@@ -46,6 +49,10 @@ export class Connection {
       .onRequest('session/request_permission', ({ params, signal }) => {
         const listener = this.#listeners.get(params.sessionId)
         return listener ? listener.onPermission(params, signal) : { outcome: { outcome: 'cancelled' } }
+      })
+      .onRequest('elicitation/create', ({ params, signal }) => {
+        const listener = this.#listeners.get(String((params as { sessionId?: unknown }).sessionId))
+        return listener ? listener.onElicitation(params, signal) : { action: 'decline' }
       })
       .onRequest('fs/read_text_file', async ({ params }) => ({
         content: await readTextFile(this.#territoryOf(params.sessionId), params),
@@ -65,7 +72,11 @@ export class Connection {
       protocolVersion: PROTOCOL_VERSION,
       clientInfo: { name: 'tia-gateway', version: VERSION },
       // Without `notices`, codex puts its warnings into the answer.
-      clientCapabilities: { fs: { readTextFile: true, writeTextFile: true }, session: { notices: {} } },
+      clientCapabilities: {
+        fs: { readTextFile: true, writeTextFile: true },
+        session: { notices: {} },
+        elicitation: { form: {} },
+      },
     })
     const late = `The agent did not start within ${deadlineMs / MINUTE} min. Check that its command speaks ACP.`
     const response = await withDeadline(request, deadlineMs, () => new GatewayError('AGENT_TIMEOUT', late))
@@ -76,6 +87,7 @@ export class Connection {
       )
     }
     this.capabilities = response.agentCapabilities ?? {}
+    this.steers = Object(response._meta?.steering).supported === true
   }
 
   listen(sessionId: string, listener: SessionListener): void {

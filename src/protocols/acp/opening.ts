@@ -13,7 +13,7 @@ export async function openSession(seat: Seat, settings: AgentSettings, request: 
   const { agent, capabilities } = seat.connection
   const place = {
     cwd: request.territory().cwd,
-    mcpServers: settings.mcpServers.map(toMcpServer),
+    mcpServers: [...settings.mcpServers, seat.tools].map(toMcpServer),
   } satisfies NewSessionRequest
 
   async function answerTo<Answer>(pending: Promise<Answer>): Promise<Answer> {
@@ -58,7 +58,7 @@ export async function openSession(seat: Seat, settings: AgentSettings, request: 
 
   const session = await (request.sessionId ? restore(request.sessionId) : create())
   try {
-    await answerTo(session.options.enterMode(settings.mode))
+    await answerTo(session.options.enterMode(settings.mode).then(() => session.options.restore(request.options)))
   } catch (error) {
     seat.connection.forget(session.id)
     throw error

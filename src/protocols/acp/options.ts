@@ -64,6 +64,15 @@ export class SessionOptions {
     if (mode && wanted && wanted !== mode.value) await this.set(mode, wanted)
   }
 
+  /** The model goes first, as the other options can depend on it. */
+  async restore(chosen: Record<string, string>): Promise<void> {
+    for (const category of new Set(['model', ...Object.keys(chosen)])) {
+      const [option, value] = [this.#inCategory(category), chosen[category]]
+      if (value && option?.value !== value && option?.choices.some((choice) => choice.value === value))
+        await this.set(option, value)
+    }
+  }
+
   async set(option: SessionOption, value: string): Promise<void> {
     const sessionId = this.#sessionId
     if (this.#configured.includes(option)) {

@@ -1,12 +1,11 @@
 // From our words to ACP's.
-import { readFile, stat } from 'node:fs/promises'
+import { readFile } from 'node:fs/promises'
 import { fileURLToPath } from 'node:url'
 import type * as acp from '@agentclientprotocol/sdk'
-import type { ChatFile } from '../../chat/turn-events.js'
+import type { ReceivedFile } from '../../chat/turn-events.js'
 import type { Prompt } from '../agent.js'
 import type { McpServer } from '../settings.js'
 
-const MAX_INLINE_BYTES = 5 * 2 ** 20
 const MODEL_IMAGE_TYPES = /^image\/(png|jpeg|gif|webp)$/
 
 export async function toContent({ text, files }: Prompt, accepts: acp.PromptCapabilities): Promise<acp.ContentBlock[]> {
@@ -15,13 +14,16 @@ export async function toContent({ text, files }: Prompt, accepts: acp.PromptCapa
   return blocks
 }
 
-/** Every file is named by its path, in words, which every agent reads. A picture also goes inline where it can. */
-async function fileContent(file: ChatFile, accepts: acp.PromptCapabilities): Promise<acp.ContentBlock[]> {
-  const path = file.url.startsWith('file:') ? fileURLToPath(file.url) : undefined
-  const mention: acp.ContentBlock = { type: 'text', text: `[Attached: ${path ?? file.url} (${file.mediaType})]` }
-  if (!path || !accepts.image || !MODEL_IMAGE_TYPES.test(file.mediaType)) return [mention]
-  if ((await stat(path)).size > MAX_INLINE_BYTES) return [mention]
-  return [mention, { type: 'image', mimeType: file.mediaType, data: await readFile(path, 'base64') }]
+/** Every file is named by its path, in words, which every agent reads. A picture or a sound also goes inline where it can. */
+async function fileContent(
+  { url, mediaType, inline }: ReceivedFile,
+  accepts: acp.PromptCapabilities,
+): Promise<acp.ContentBlock[]> {
+  const path = url.startsWith('file:') ? fileURLToPath(url) : undefined
+  const mention: acp.ContentBlock = { type: 'text', text: `[Attached: ${path ?? url} (${mediaType})]` }
+  const type = MODEL_IMAGE_TYPES.test(mediaType) ? 'image' : mediaType.startsWith('audio/') ? 'audio' : undefined
+  if (!path || !inline || !type || !accepts[type]) return [mention]
+  return [mention, { type, mimeType: mediaType, data: await readFile(path, 'base64') }]
 }
 
 const asPairs = (map: Record<string, string>): { name: string; value: string }[] =>

@@ -3,12 +3,15 @@ import { deferred, SECOND, succeedsWithin } from '../../base/time.js'
 import { appendEvent, type PastEntry } from '../../chat/turn-events.js'
 import type { Territory } from '../../policy/territory.js'
 import type { AgentEvent, AgentSession, OpenRequest, Prompt, SessionDetails, TurnEnd } from '../agent.js'
+import type { McpServer } from '../settings.js'
 import type { Connection, SessionListener } from './connection.js'
+import { elicit } from './elicitation.js'
 import { Meter } from './meter.js'
 import { SessionOptions } from './options.js'
 import type { Preset } from './presets.js'
 import type { AgentProcess } from './process.js'
 import { toContent, toPermissionResponse } from './requests.js'
+import { isOffered } from './tool-server.js'
 import { toOutcome, toOutput, toToolCall } from './translate.js'
 
 const CLOSE_DEADLINE_MS = 5 * SECOND
@@ -20,6 +23,8 @@ export interface Seat {
   /** What is known of the agent's program. */
   preset: Preset | undefined
   shared: boolean
+  /** Where the session finds the chat tools. */
+  tools: McpServer
   /** Gives the seat up, saying whether the agent has let go of the session. */
   leave(freed: boolean): Promise<void>
 }
@@ -83,6 +88,22 @@ export class AcpSession implements AgentSession, SessionListener {
     this.#withdrawPermissions()
   }
 
+  async steer(prompt: Prompt): Promise<boolean> {
+    const { connection } = this.#seat
+    if (!connection.steers || !this.#turn?.sent) return false
+    const params = {
+      sessionId: this.id,
+      prompt: await toContent(prompt, {}),
+      _meta: { steering: { idleBehavior: 'promptRequired' } },
+    }
+    try {
+      const { outcome } = await connection.agent.request<{ outcome?: string }>('_session/steering', params)
+      return outcome === 'injected' || outcome === 'startedNewTurn'
+    } catch {
+      return false
+    }
+  }
+
   async setOption(id: string, value: string): Promise<void> {
     const option = this.options.all.find((offered) => offered.id === id)
     try {
@@ -140,15 +161,27 @@ export class AcpSession implements AgentSession, SessionListener {
     this.#emit({ type: 'activity' })
   }
 
+  onElicitation(request: acp.CreateElicitationRequest, signal: AbortSignal): Promise<acp.CreateElicitationResponse> {
+    return elicit(
+      request,
+      (text, options) =>
+        new Promise((answer) =>
+          this.#turn ? this.#emit({ type: 'ask', text, options, signal, answer }) : answer(undefined),
+        ),
+    )
+  }
+
   async onPermission(
     request: acp.RequestPermissionRequest,
     signal: AbortSignal,
   ): Promise<acp.RequestPermissionResponse> {
     if (this.replaying || this.#turn?.cancelled) return CANCELLED
+    const call = toToolCall(request.toolCall, this.#seat.preset)
+    if (isOffered(call, this.#request.tools)) return toPermissionResponse(request.options, true)
     const { promise, resolve } = deferred<acp.RequestPermissionResponse>()
     this.#permissions.add(resolve)
     const answer = (allowed: boolean): void => resolve(toPermissionResponse(request.options, allowed))
-    this.#emit({ type: 'permission', call: toToolCall(request.toolCall, this.#seat.preset), signal, answer })
+    this.#emit({ type: 'permission', call, signal, answer })
     const response = await promise
     this.#permissions.delete(resolve)
     if (response.outcome.outcome === 'selected') {
@@ -198,7 +231,8 @@ export class AcpSession implements AgentSession, SessionListener {
   }
 
   #remember(role: PastEntry['role'], event: PastEntry['events'][number]): void {
-    if (!this.#request.recall) return
+    // A link could point anywhere on the disk.
+    if (!this.#request.recall || (event.type === 'file' && !event.file.url.startsWith('data:'))) return
     const last = this.past.at(-1)
     if (last?.role === role) appendEvent(last.events, event)
     else this.past.push({ role, events: [event] })

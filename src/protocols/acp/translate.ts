@@ -3,6 +3,7 @@ import { basename } from 'node:path'
 import type * as acp from '@agentclientprotocol/sdk'
 import type { AgentOutput, ToolCall } from '../../chat/turn-events.js'
 import { toDataUrl } from '../../media/data-url.js'
+import { UNKNOWN_TYPE } from '../../media/media-type.js'
 import type { SessionOption, TurnEnd } from '../agent.js'
 import type { Preset } from './presets.js'
 
@@ -18,12 +19,15 @@ export function toOutput(content: acp.ContentBlock): AgentOutput {
     case 'audio':
       return file(`${content.type}.${content.mimeType.match(/\/(\w+)/)?.[1] ?? 'bin'}`, content.mimeType, content.data)
     case 'resource_link':
-      return { type: 'text', text: `\n[${content.name}](${content.uri})\n` }
+      return {
+        type: 'file',
+        file: { name: content.name, mediaType: content.mimeType ?? UNKNOWN_TYPE, url: content.uri },
+      }
     case 'resource': {
       const { resource } = content
       return 'text' in resource
         ? file(basename(resource.uri), resource.mimeType ?? 'text/plain', Buffer.from(resource.text).toString('base64'))
-        : file(basename(resource.uri), resource.mimeType ?? 'application/octet-stream', resource.blob)
+        : file(basename(resource.uri), resource.mimeType ?? UNKNOWN_TYPE, resource.blob)
     }
   }
 }

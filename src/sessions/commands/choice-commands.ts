@@ -1,5 +1,103 @@
 // Commands that change how a conversation works from now on.
+import { stat } from 'node:fs/promises'
+import { excerpt, unquoted } from '../../base/text.js'
+import { resolvePath } from '../../os/home.js'
+import { locate } from '../../policy/territory.js'
 import type { CommandContext } from './context.js'
+
+const MAX_LISTED = 40
+
+interface Choice {
+  value: string
+  name: string
+}
+
+/** By its id, its name or its place in the list. */
+function pick(choices: Choice[], typed: string): Choice | undefined {
+  const named = (key: keyof Choice): Choice | undefined =>
+    choices.find((choice) => choice[key].toLowerCase() === typed.toLowerCase())
+  return named('value') ?? named('name') ?? (/^\d+$/.test(typed) ? choices[Number(typed) - 1] : undefined)
+}
+
+function listOf(choices: Choice[], current: string, { say }: CommandContext): string[] {
+  const lines = choices
+    .slice(0, MAX_LISTED)
+    .map(
+      ({ value, name }, index) =>
+        `${index + 1}. ${value}${name === value ? '' : ` (${name})`}${value === current ? ' ✓' : ''}`,
+    )
+  return choices.length > MAX_LISTED ? [...lines, say.commands.andMore(choices.length - MAX_LISTED)] : lines
+}
+
+/** `/model`, `/mode` and `/think`. Agents give the same option different ids, so it is found by its category. */
+export const optionCommand =
+  (category: 'model' | 'mode' | 'thought_level') =>
+  async (context: CommandContext): Promise<string> => {
+    const {
+      conversation: { keeper },
+      argument,
+      message,
+      say,
+    } = context
+    if (argument && category === 'mode' && message.sender.role !== 'owner') return say.commands.ownersOnly
+    const session = await keeper.open()
+    const option = session.details.options.find((offered) => offered.category === category)
+    if (!option) return say.commands.noOption[category]
+
+    const wanted = category === 'thought_level' && argument.toLowerCase() === 'off' ? ['off', 'none'] : [argument]
+    const chosen =
+      option.choices.length === 0 ? argument : wanted.map((typed) => pick(option.choices, typed)?.value).find(Boolean)
+    if (!argument || !chosen) {
+      const heading = argument ? say.commands.noSuchChoice(excerpt(argument)) : `${option.name}: ${option.value}`
+      return [heading, ...listOf(option.choices, option.value, context)].join('\n')
+    }
+    await session.setOption(option.id, chosen)
+    const { options = {} } = keeper.choices
+    await keeper.choose({
+      options: { ...options, [keeper.agent.id]: { ...options[keeper.agent.id], [category]: chosen } },
+    })
+    return `${option.name}: ${chosen}`
+  }
+
+export async function chooseAgent(context: CommandContext): Promise<string> {
+  const {
+    conversation: { keeper, around },
+    argument,
+    message,
+    say,
+  } = context
+  const choices = Object.values(around.settings.agents).map(({ id, label }) => ({ value: id, name: label }))
+  const now = (): string => say.status.agent(keeper.agent.label, keeper.cwd)
+  if (argument && message.sender.role !== 'owner') return say.commands.ownersOnly
+  const chosen = pick(choices, argument)
+  if (!chosen)
+    return [
+      argument ? say.commands.noSuchChoice(excerpt(argument)) : now(),
+      ...listOf(choices, keeper.agent.id, context),
+    ].join('\n')
+  await keeper.choose({ agent: chosen.value })
+  const { asks } = keeper.agent
+  return [now(), say.commands.sessionThere(Boolean(keeper.storedId)), asks && say.status.asks[asks]]
+    .filter(Boolean)
+    .join('\n')
+}
+
+export async function changeDirectory({
+  conversation: { keeper },
+  argument,
+  message,
+  say,
+}: CommandContext): Promise<string> {
+  const now = (): string => say.status.agent(keeper.agent.label, keeper.cwd)
+  if (!argument) return `${now()}\n${say.commands.usage('/cd DIR')}`
+  if (message.sender.role !== 'owner') return say.commands.ownersOnly
+  const cwd = resolvePath(keeper.cwd, unquoted(argument))
+  const isDirectory = (await stat(cwd).catch(() => undefined))?.isDirectory()
+  if (!isDirectory || locate({ ...keeper.territory, granted: [] }, cwd).place === 'closed')
+    return say.commands.noSuchDirectory(cwd)
+  await keeper.choose({ cwd })
+  return `${now()}\n${say.commands.sessionThere(Boolean(keeper.storedId))}`
+}
 
 export async function show({ conversation: { keeper }, argument, say }: CommandContext): Promise<string> {
   const [, what, state] = /^(thoughts|tools)\s+(on|off)$/.exec(argument.toLowerCase()) ?? []

@@ -2,15 +2,17 @@ import { messageOf } from '../../base/errors.js'
 import type { StoredMessage } from '../../chat/messages.js'
 import { phrases } from '../../chat/phrases/index.js'
 import type { Work, WorkResult } from '../work.js'
+import { collect } from './collecting-commands.js'
 import type { CommandResult, ConversationView } from './context.js'
 import { COMMANDS, type CommandName } from './table.js'
 
-/** Runs a message's command. A failure is its answer. */
+/** Runs a message's command, or adds a message without one to its sender's collection. A failure is its answer. */
 export async function runCommand(conversation: ConversationView, message: StoredMessage): Promise<WorkResult> {
   const say = phrases[message.language]
   const { name, argument = '' } = message.command ?? {}
   try {
-    return resultOf(await COMMANDS[name as CommandName].run({ conversation, message, argument, say }))
+    const run = name ? COMMANDS[name as CommandName].run : collect
+    return resultOf(await run({ conversation, message, argument, say }))
   } catch (error) {
     const note = say.turn.failed(conversation.around.redactor.redact(messageOf(error)))
     return { type: 'answered', outcome: 'failed', events: [], note }

@@ -1,6 +1,8 @@
 import type { StoredMessage } from '../../chat/messages.js'
 import type { Phrases } from '../../chat/phrases/index.js'
+import type { TurnEvent } from '../../chat/turn-events.js'
 import type { Finish } from '../../store/inbox.js'
+import type { OutgoingFiles } from '../outgoing-files.js'
 import type { SessionKeeper } from '../session-keeper.js'
 import type { Surroundings } from '../surroundings.js'
 import type { Turn } from '../turn.js'
@@ -10,6 +12,7 @@ import type { Work } from '../work.js'
 export interface ConversationView {
   readonly around: Surroundings
   readonly keeper: SessionKeeper
+  readonly outgoing: OutgoingFiles
   readonly work: Work | undefined
   readonly turn: Turn | undefined
   /** The messages that are next, while they wait for more from their sender or for the rate limit. */
@@ -30,7 +33,8 @@ export interface CommandContext {
 }
 
 /** A string is the whole answer. */
-export type CommandResult = string | { note: string; move: Finish['move'] } | { rerun: StoredMessage[] }
+export type CommandResult =
+  string | { note?: string; move?: Finish['move']; events?: TurnEvent[] } | { rerun: StoredMessage[] }
 
 export type CommandEntry = { usage?: string; aliases?: string[] } & (
   | { when: 'at-once'; run(context: CommandContext): string | Promise<string> }

@@ -47,7 +47,7 @@ async function attachable({
   const { around, keeper } = conversation
   const isOwner = message.sender.role === 'owner'
   const bound = await around.store.bindings.sessionsIn(keeper.scope)
-  const listed = await (await around.agent(keeper.agent.id)).list(keeper.agent.cwd)
+  const listed = await (await around.agent(keeper.agent.id)).list(keeper.cwd)
 
   const sessions = new Map<string, SessionSummary>()
   for (const { sessionId, cwd, usedAt, openedBy } of bound) {

@@ -1,11 +1,13 @@
 import { excerpt } from '../../base/text.js'
 import type { Command } from '../../chat/messages.js'
 import { type Language, type Phrases, phrases } from '../../chat/phrases/index.js'
-import { show } from './choice-commands.js'
+import { changeDirectory, chooseAgent, optionCommand, show } from './choice-commands.js'
+import { cancelMessage, endMessage, endUpload, startCollecting } from './collecting-commands.js'
 import type { CommandContext, CommandEntry } from './context.js'
+import { clearFiles, listFiles, sendFile } from './file-commands.js'
 import { attach, list, startFresh } from './session-commands.js'
-import { status } from './status-command.js'
-import { approve, cancel, clear, deny, retry, showQueue } from './turn-commands.js'
+import { status, usage } from './status-command.js'
+import { approve, cancel, clear, compact, deny, retry, showQueue } from './turn-commands.js'
 
 export type CommandName = keyof Phrases['commands']['summaries']
 
@@ -21,7 +23,22 @@ export const COMMANDS: Record<CommandName, CommandEntry> = {
   clear: { when: 'at-once', run: clear, aliases: ['清空'] },
   approve: { when: 'at-once', run: approve, usage: '[always]' },
   deny: { when: 'at-once', run: deny },
+  usage: { when: 'at-once', run: usage },
+  compact: { when: 'in-order', run: compact },
+  model: { when: 'in-order', run: optionCommand('model'), usage: '[ID]' },
+  think: { when: 'in-order', run: optionCommand('thought_level'), usage: '[LEVEL]' },
+  mode: { when: 'in-order', run: optionCommand('mode'), usage: '[ID]' },
+  agent: { when: 'in-order', run: chooseAgent, usage: '[ID]' },
+  cd: { when: 'in-order', run: changeDirectory, usage: 'DIR' },
   show: { when: 'in-order', run: show, usage: 'thoughts|tools on|off' },
+  'msg-start': { when: 'in-order', run: startCollecting('message') },
+  'msg-end': { when: 'in-order', run: endMessage },
+  'msg-cancel': { when: 'in-order', run: cancelMessage },
+  'file-send': { when: 'in-order', run: sendFile, usage: 'PATH [caption]' },
+  'file-list': { when: 'in-order', run: listFiles },
+  'file-clear': { when: 'in-order', run: clearFiles },
+  'file-upload-start': { when: 'in-order', run: startCollecting('files') },
+  'file-upload-end': { when: 'in-order', run: endUpload },
   pair: { when: 'at-once', run: pair, usage: 'CODE' },
   help: { when: 'at-once', run: help, aliases: ['帮助'] },
 }

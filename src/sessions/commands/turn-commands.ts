@@ -34,14 +34,12 @@ export async function clear({ conversation, message, say }: CommandContext): Pro
   return say.commands.cleared(own.length)
 }
 
-/** `/approve [always] [QUESTION]` */
+/** `/approve [QUESTION] [OPTION]`, which is also what a button sends. */
 export function approve(context: CommandContext): string {
   const words = context.argument.toLowerCase().split(/\s+/).filter(Boolean)
-  return answer(
-    context,
-    words.includes('always') ? 'always' : 'once',
-    words.find((word) => word !== 'always'),
-  )
+  const [optionId = 'once', ...others] = words.filter((word) => !isQuestionId(word))
+  const known = /^(once|always|deny|\d+)$/.test(optionId) && others.length === 0
+  return known ? answer(context, optionId, words.find(isQuestionId)) : context.say.commands.usage('/approve [always]')
 }
 
 /** `/deny [QUESTION]`. Other words after it, such as a reason, do not keep it from denying. */
@@ -55,3 +53,8 @@ export async function retry({ conversation: { around }, message, say }: CommandC
   const rerun = await around.store.history.promptToRetry(message.chat, around.conversation)
   return rerun.length > 0 ? { rerun } : say.commands.nothingToRetry
 }
+
+/** Every agent that can compact knows the command by this name. */
+export const compact = ({ message }: CommandContext): CommandResult => ({
+  rerun: [{ ...message, text: `/compact ${message.command?.argument}`.trim(), quote: undefined }],
+})

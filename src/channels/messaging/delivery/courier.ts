@@ -1,12 +1,14 @@
 import { Mailbox, type Reply as ReplyTo } from '../../../actors/mailbox.js'
 import { messageOf } from '../../../base/errors.js'
 import { shorten } from '../../../base/text.js'
+import { originLine } from '../../../chat/describe.js'
 import {
   type Answer,
   type Chat,
   type ChatOutput,
   localIdOf,
   type NewMessage,
+  type Origin,
   type Reply,
 } from '../../../chat/messages.js'
 import { phrases } from '../../../chat/phrases/index.js'
@@ -14,11 +16,11 @@ import type { Answered, Question, TurnEvent } from '../../../chat/turn-events.js
 import { type Block, render } from '../../../markup/index.js'
 import type { Entry, LedgerPage, Send, SendBody } from '../../../store/ledger.js'
 import { Allowance } from './allowance.js'
-import { compose, composeQuestion, textBlocks, withPrefix } from './compose.js'
+import { compose, composeQuestion, digestOf, textBlocks, withPrefix } from './compose.js'
 import { Presence } from './presence.js'
 import type { Line, Route } from './route.js'
 import { SendQueue } from './send-queue.js'
-import { freshMark, type TurnMark, TurnScript } from './turn-script.js'
+import { freshMark, type Item, type TurnMark, TurnScript } from './turn-script.js'
 
 export type CourierMessage =
   | ChatOutput
@@ -40,7 +42,7 @@ export class Courier {
   #queue!: SendQueue
   /** Of the running turn, or of the one that was running before a restart. */
   #mark: TurnMark | undefined
-  #turn: { script: TurnScript; presence: Presence } | undefined
+  #turn: { script: TurnScript; presence: Presence; quiet: boolean } | undefined
 
   constructor(line: Line, chat: Chat) {
     this.#route = { line, chat, localId: localIdOf(chat), inGroup: false, say: phrases.en, blockedUntil: 0 }
@@ -50,6 +52,10 @@ export class Courier {
 
   get isIdle(): boolean {
     return !this.#turn && this.mailbox.depth === 0 && this.#queue?.isEmpty && this.#route.blockedUntil < Date.now()
+  }
+
+  get unsentQuestion(): string | undefined {
+    return this.#queue?.unsentQuestion
   }
 
   #receive(message: CourierMessage): void | Promise<void> {
@@ -97,20 +103,23 @@ export class Courier {
     })
   }
 
-  #onTurnStarted({ turn, show, language }: Extract<ChatOutput, { type: 'turn-started' }>): void {
+  async #onTurnStarted({ turn, show, language, from }: Extract<ChatOutput, { type: 'turn-started' }>): Promise<void> {
     this.#turn?.presence.end()
     this.#route.say = phrases[language]
     if (this.#mark?.turn !== turn) this.#mark = freshMark(turn, show)
     const script = new TurnScript(this.#mark, this.#route.say)
     const tick = (): void => void (this.mailbox.depth === 0 && this.mailbox.tell({ type: 'tick' }))
-    this.#turn = { script, presence: new Presence(this.#route, script, tick) }
+    this.#turn = { script, presence: new Presence(this.#route, script, tick), quiet: this.#digests(from) }
+    if (!from || this.#turn.quiet) return
+    script.addOnce('prompt', textBlocks(originLine(from)))
+    await this.#post('notice', script.takeAll(), { mark: script.mark })
   }
 
   async #onEvents(events: TurnEvent[]): Promise<void> {
     if (!this.#turn) return
-    const { script, presence } = this.#turn
+    const { script, presence, quiet } = this.#turn
     for (const event of events) {
-      script.add(event)
+      if (!quiet) script.add(event)
       if (event.type === 'question' || event.type === 'answered') presence.setTyping(event.type === 'answered')
       if (event.type === 'question') await this.#ask(script, event.question)
       if (event.type === 'answered') await this.#closeQuestion(script.mark, event)
@@ -155,14 +164,28 @@ export class Courier {
     const mark = ofTurn ? (this.#mark as TurnMark) : freshMark(0, NOTHING_EXTRA)
     if (ofTurn) await this.#endTurn(mark)
 
+    const from = reply.kind === 'answer' ? reply.from : undefined
+    if (reply.kind === 'answer' && this.#digests(from)) {
+      return this.#post('notice', textBlocks(this.#allowance.hasSpare ? digestOf(reply) : undefined), {
+        reply: reply.seq,
+        mark: null,
+      })
+    }
+
     // From the stored answer, as that is all there is after a restart.
     const script = new TurnScript(mark, this.#route.say)
+    script.addOnce('prompt', textBlocks(from && originLine(from)))
     for (const event of reply.events) script.add(event)
     const note = textBlocks(reply.kind === 'answer' ? this.#noteOf(reply) : undefined)
     const sends = await this.#composeAnswer(mark, () => script.takeAll(), note)
-    if (sends.length === 0 && mark.live)
+    if (mark.live && sends.every(({ file }) => file))
       sends.push(...(await compose(this.#route, 'notice', textBlocks(this.#route.say.delivery.done))))
     await this.#enterOfTurn(mark, { sends, reply: reply.seq, mark: ofTurn ? null : undefined })
+  }
+
+  /** Where sends are few, other chats' turns get one short message each, and only out of what can be spared. */
+  #digests(from: Origin | undefined): boolean {
+    return Boolean(from && this.#route.line.connector.capabilities.sendBudget)
   }
 
   #noteOf({ note, outcome, to }: Answer): string | undefined {
@@ -180,7 +203,7 @@ export class Courier {
 
   async #onTick(): Promise<void> {
     const { line } = this.#route
-    if (!this.#turn || this.#mark?.asking || !line.online || !this.#queue.isClear) return
+    if (!this.#turn || this.#turn.quiet || this.#mark?.asking || !line.online || !this.#queue.isClear) return
     const { script, presence } = this.#turn
     const { mark } = script
     if (line.connector.capabilities.live) {
@@ -195,18 +218,18 @@ export class Courier {
     await this.#enter({ sends, mark })
   }
 
-  #composeAnswer(mark: TurnMark, take: () => Block[], after: Block[] = []): Promise<SendBody[]> {
+  #composeAnswer(mark: TurnMark, take: () => Item[], after: Block[] = []): Promise<SendBody[]> {
     const prefix = mark.text === 0 ? this.#route.line.context.settings.aiPrefix : ''
     return compose(this.#route, 'answer', [...withPrefix(prefix, take()), ...after])
   }
 
-  async #post(kind: SendBody['kind'], blocks: Block[], entry: Omit<Entry, 'sends'> = {}): Promise<void> {
+  async #post(kind: SendBody['kind'], blocks: Item[], entry: Omit<Entry, 'sends'> = {}): Promise<void> {
     await this.#enter({ ...entry, sends: await compose(this.#route, kind, blocks) })
   }
 
   /** What a turn sends for good takes the place of its live message. */
   #enterOfTurn(mark: TurnMark, entry: Entry): Promise<void> {
-    const [first] = entry.sends
+    const first = entry.sends.find(({ file }) => !file)
     if (first) first.replaces = mark.live?.handle
     mark.live = undefined
     return this.#enter(entry)

@@ -70,6 +70,10 @@ export class Delivery implements Line {
     this.#courierOf(chat).mailbox.tell(message)
   }
 
+  unsentQuestionIn(chat: Chat): string | undefined {
+    return this.#couriers.get(chat)?.courier.unsentQuestion
+  }
+
   /** The answer to a press is shown to whoever pressed, and not sent to the chat. */
   async answerToPress(seq: number): Promise<string | undefined> {
     const { promise, resolve } = deferred<string | undefined>()

@@ -22,7 +22,8 @@ export function afterFailure(send: Send, failure: Failure, attempts: number, max
   switch (failure.type) {
     case 'bad-markup':
     case 'refused':
-      return send.usePlain ? { type: 'park' } : { type: 'use-plain' }
+    case 'too-large':
+      return send.usePlain || send.file ? { type: 'park' } : { type: 'use-plain' }
     case 'wait-for-user':
       // If the user's writing did not help, it may be this message that the platform objects to.
       return send.error ? { type: 'park' } : { type: 'hold' }

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { messageOf } from '../../../base/errors.js'
 import type { Send, SendState } from '../../../store/ledger.js'
-import type { OutgoingMessage } from '../connector.js'
+import type { OutgoingMessage, Sent } from '../connector.js'
 import { failureOf, needsAPerson } from '../failures.js'
 import type { Allowance } from './allowance.js'
 import type { Route } from './route.js'
@@ -23,6 +23,7 @@ export class SendQueue {
   #lastSentAt = 0
   #pumping: Promise<void> | undefined
   #inFlight: Promise<unknown> | undefined
+  #sending: Send | undefined
   #parkTimer: NodeJS.Timeout | undefined
 
   constructor(route: Route, allowance: Allowance, unsent: Send[], onParked: (send: Send) => void) {
@@ -40,6 +41,11 @@ export class SendQueue {
   /** Nothing is waiting to go out next. */
   get isClear(): boolean {
     return !this.#sends.some(({ state }) => state === 'pending')
+  }
+
+  /** The id of a question that the chat cannot have seen yet. */
+  get unsentQuestion(): string | undefined {
+    return this.#sends.find((send) => send.kind === 'question' && send !== this.#sending)?.batch
   }
 
   /** Resolves when all that can be sent now has been. */
@@ -84,7 +90,9 @@ export class SendQueue {
       const send = this.#next
       const attempt = send && this.#attempt(send)
       this.#inFlight = attempt?.catch(() => {})
+      this.#sending = send
       await attempt
+      this.#sending = undefined
     } while (this.#next)
     this.#pumping = undefined
   }
@@ -100,8 +108,7 @@ export class SendQueue {
   }
 
   async #attempt(send: Send): Promise<void> {
-    const { line, localId } = this.#route
-    const outcome = await line.connector.send(localId, this.#outgoing(send)).then(
+    const outcome = await this.#hand(send).then(
       (sent) => ({ sent }),
       (error: unknown) => ({ error }),
     )
@@ -112,6 +119,16 @@ export class SendQueue {
     this.#allowance.use()
     await this.#settle([send], 'sent')
     await this.#strikeOvertaken()
+  }
+
+  async #hand(send: Send): Promise<Sent> {
+    const {
+      line: { connector },
+      localId,
+    } = this.#route
+    return send.file && connector.sendFile
+      ? connector.sendFile(localId, { key: send.key, ...send.file })
+      : connector.send(localId, this.#outgoing(send))
   }
 
   #outgoing({ key, text, plain, usePlain, buttons, replaces }: Send): OutgoingMessage {

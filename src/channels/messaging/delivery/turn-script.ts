@@ -1,7 +1,7 @@
 import { diffOf, toolLine } from '../../../chat/describe.js'
 import type { Show } from '../../../chat/messages.js'
 import type { Phrases } from '../../../chat/phrases/index.js'
-import type { ToolCall, TurnEvent } from '../../../chat/turn-events.js'
+import type { ChatFile, ToolCall, TurnEvent } from '../../../chat/turn-events.js'
 import { type Block, finishedLength } from '../../../markup/index.js'
 
 const MAX_DIFF_LINES = 40
@@ -13,7 +13,7 @@ export interface TurnMark {
   /** In characters. */
   text: number
   thought: number
-  /** The ids of the tool calls and questions that have been dealt with. */
+  /** The ids of the tool calls, files and questions that have been dealt with. */
   done: string[]
   /** The question whose buttons are still there. */
   asking?: string
@@ -22,7 +22,9 @@ export interface TurnMark {
 
 export const freshMark = (turn: number, show: Show): TurnMark => ({ turn, show, text: 0, thought: 0, done: [] })
 
-type Piece = { type: 'text' | 'thought'; text: string } | { type: 'tool'; id: string; blocks: Block[] }
+export type Item = Block | { type: 'file'; file: ChatFile }
+
+type Piece = { type: 'text' | 'thought'; text: string } | { type: 'whole'; id: string; items: Item[] }
 
 export function shortDiff(diff: string, say: Phrases, maxLines = MAX_DIFF_LINES): Block {
   const lines = diff.split('\n')
@@ -42,6 +44,7 @@ export class TurnScript {
   readonly #tools = new Map<string, ToolCall>()
   readonly #askedAbout = new Set<string>()
   #pieces: Piece[] = []
+  #files = 0
   /** A tool call ends the paragraph before it. */
   #interrupted = false
 
@@ -52,7 +55,7 @@ export class TurnScript {
   }
 
   get blocks(): Block[] {
-    return this.#pieces.flatMap((piece) => this.#blocksOf(piece))
+    return this.#pieces.flatMap((piece) => this.#itemsOf(piece)).filter((item) => item.type !== 'file')
   }
 
   add(event: TurnEvent): void {
@@ -60,17 +63,23 @@ export class TurnScript {
     if (event.type === 'text' || (event.type === 'thought' && this.mark.show.thoughts))
       this.#addWords(event.type, event.text)
     else if (event.type === 'tool') this.#addTool(event.call)
+    else if (event.type === 'file') this.addOnce(`file ${++this.#files}`, [event])
     else if (event.type === 'question' && event.question.tool) this.#askedAbout.add(event.question.tool.id)
   }
 
-  takeAll(): Block[] {
+  /** Unless it has been sent before. */
+  addOnce(id: string, items: Item[]): void {
+    if (items.length > 0 && !this.mark.done.includes(id)) this.#pieces.push({ type: 'whole', id, items })
+  }
+
+  takeAll(): Item[] {
     return this.#take(this.#pieces.splice(0))
   }
 
   /** All but a paragraph that may still grow. */
-  takeFinished(): Block[] {
+  takeFinished(): Item[] {
     const last = this.#pieces.at(-1)
-    if (!last || last.type === 'tool' || this.#interrupted) return this.takeAll()
+    if (!last || last.type === 'whole' || this.#interrupted) return this.takeAll()
     const finished = this.#pieces.splice(0, this.#pieces.length - 1)
     const length = last.type === 'text' ? finishedLength(last.text) : 0
     if (length > 0) finished.push({ type: 'text', text: last.text.slice(0, length) })
@@ -78,16 +87,16 @@ export class TurnScript {
     return this.#take(finished)
   }
 
-  #take(pieces: Piece[]): Block[] {
+  #take(pieces: Piece[]): Item[] {
     for (const piece of pieces) {
-      if (piece.type === 'tool') this.mark.done.push(piece.id)
+      if (piece.type === 'whole') this.mark.done.push(piece.id)
       else this.mark[piece.type] += piece.text.length
     }
-    return pieces.flatMap((piece) => this.#blocksOf(piece))
+    return pieces.flatMap((piece) => this.#itemsOf(piece))
   }
 
-  #blocksOf(piece: Piece): Block[] {
-    if (piece.type === 'tool') return piece.blocks
+  #itemsOf(piece: Piece): Item[] {
+    if (piece.type === 'whole') return piece.items
     if (!/\S/.test(piece.text)) return []
     return [
       piece.type === 'text'
@@ -113,12 +122,12 @@ export class TurnScript {
     this.#tools.set(call.id, call)
     this.#interrupted ||= !before
     this.doing = !hasEnded(call) ? call : this.doing?.id === call.id ? undefined : this.doing
-    if (!hasEnded(call) || hasEnded(before) || this.mark.done.includes(call.id)) return
+    if (!hasEnded(call) || hasEnded(before)) return
 
     const diff = call.status === 'completed' && !this.#askedAbout.has(call.id) && diffOf(call)
     const blocks: Block[] = []
     if (this.mark.show.tools) blocks.push({ type: 'text', text: toolLine(call) })
     if (diff) blocks.push(shortDiff(diff, this.#say))
-    if (blocks.length > 0) this.#pieces.push({ type: 'tool', id: call.id, blocks })
+    this.addOnce(call.id, blocks)
   }
 }

@@ -1,0 +1,101 @@
+// Files to and from the clients of the HTTP and WebSocket channels.
+import { createReadStream, readFileSync, statSync } from 'node:fs'
+import { stat } from 'node:fs/promises'
+import { join, relative, sep } from 'node:path'
+import { fileURLToPath } from 'node:url'
+import type { FastifyInstance } from 'fastify'
+import { messageOf } from '../../base/errors.js'
+import type { Chat, LostFile, NewMessage } from '../../chat/messages.js'
+import type { ChatFile, ReceivedFile } from '../../chat/turn-events.js'
+import { chatFolder, saveFile } from '../../media/chat-files.js'
+import { bytesOfDataUrl, toDataUrl } from '../../media/data-url.js'
+import { UNKNOWN_TYPE } from '../../media/media-type.js'
+import type { ChannelContext } from '../contract.js'
+import { BadRequest, below } from './server.js'
+
+const MAX_FILES = 100
+/** Up to here a file goes inline: to an agent as content, and to a client as a data URL. */
+const MAX_INLINE_BYTES = 5 * 2 ** 20
+const STORED_FILE = /^chat-\w+\/(sent|received)-\w+\/(?!\.\.?$)[^/\\\0]+$/
+
+/** Reads file parts as the AI SDK writes them. */
+export function postedFiles(parts: unknown[]): ChatFile[] {
+  if (parts.length > MAX_FILES) throw new BadRequest(`A message may have ${MAX_FILES} files at most.`)
+  return parts.map((part) => {
+    const { url, mediaType, filename } = Object(part) as Record<string, unknown>
+    if (typeof url !== 'string' || !/^(data|https?):/.test(url)) {
+      throw new BadRequest('The "url" of a file part must be a data: URL or a web address.')
+    }
+    const declared = typeof mediaType === 'string' && mediaType ? mediaType : url.slice('data:'.length, 200)
+    const type = /^[\w.+-]+\/[\w.+-]+/.exec(declared)?.[0].toLowerCase() ?? UNKNOWN_TYPE
+    const unnamed = /^(image|audio)\//.test(type) ? type.replace('/', '.') : 'file'
+    return { url, mediaType: type, name: typeof filename === 'string' && filename.trim() ? filename : unnamed }
+  })
+}
+
+function bytesOf({ url, name }: ChatFile): Buffer {
+  try {
+    return bytesOfDataUrl(url)
+  } catch (error) {
+    throw new BadRequest(`The file "${name}" cannot be read: ${messageOf(error)}.`)
+  }
+}
+
+/** Puts posted files on the disk. A web address is passed on as it is, and never fetched. */
+export async function keepFiles(
+  context: ChannelContext,
+  chat: Chat,
+  posted: ChatFile[],
+): Promise<Pick<NewMessage, 'files' | 'lostFiles'>> {
+  const files: ReceivedFile[] = []
+  const lostFiles: LostFile[] = []
+  for (const file of posted) {
+    const bytes = file.url.startsWith('data:') ? bytesOf(file) : undefined
+    if (!bytes) files.push(file)
+    else if (bytes.length > context.maxFileBytes) lostFiles.push({ name: file.name, why: 'too-large' })
+    else {
+      const saved = await saveFile(chatFolder(context.mediaRoot, chat), 'received', file, bytes)
+      files.push({ ...saved, inline: bytes.length <= MAX_INLINE_BYTES, voice: file.mediaType.startsWith('audio/') })
+    }
+  }
+  return { files, lostFiles }
+}
+
+/** Gives clients the files on the disk: a small one as a data URL, and a large one as a path to fetch with their token. */
+export class FileLinks {
+  readonly #root: string
+  readonly #route: string
+
+  constructor(app: FastifyInstance, mediaRoot: string, basePath: string) {
+    this.#root = mediaRoot
+    this.#route = below(basePath, 'files')
+    app.get(`${this.#route}/:chat/:folder/:name`, async (request, reply) => {
+      const { chat, folder, name } = request.params as Record<'chat' | 'folder' | 'name', string>
+      const path = join(mediaRoot, chat, folder, name)
+      const found = STORED_FILE.test(`${chat}/${folder}/${name}`) ? await stat(path).catch(() => undefined) : undefined
+      if (!found?.isFile()) throw new BadRequest('That file is no longer kept.', 404)
+      // Whatever it holds, a browser must not run it as this origin.
+      const headers = {
+        'content-type': UNKNOWN_TYPE,
+        'content-length': found.size,
+        'content-disposition': `attachment; filename*=UTF-8''${encodeURIComponent(name).replace(/['()*]/g, escape)}`,
+        'content-security-policy': 'sandbox',
+        'x-content-type-options': 'nosniff',
+      }
+      return reply.headers(headers).send(createReadStream(path))
+    })
+  }
+
+  /** Synchronous, so that the file keeps its place in a stream. */
+  forClient({ name, mediaType, url }: ChatFile): ChatFile {
+    if (!url.startsWith('file:')) return { name, mediaType, url }
+    const path = fileURLToPath(url)
+    const size = statSync(path, { throwIfNoEntry: false })?.size ?? Number.POSITIVE_INFINITY
+    if (size <= MAX_INLINE_BYTES) return { name, mediaType, url: toDataUrl(mediaType, readFileSync(path, 'base64')) }
+    return {
+      name,
+      mediaType,
+      url: [this.#route, ...relative(this.#root, path).split(sep).map(encodeURIComponent)].join('/'),
+    }
+  }
+}

@@ -1,0 +1,79 @@
+import { createHash } from 'node:crypto'
+import { mkdir, mkdtemp, readdir, rm, stat, writeFile } from 'node:fs/promises'
+import { basename, dirname, extname, join } from 'node:path'
+import { pathToFileURL } from 'node:url'
+import type { Chat } from '../chat/messages.js'
+import type { ChatFile } from '../chat/turn-events.js'
+
+const CHAT_FOLDER = /^chat-[0-9a-f]{16}$/
+const MAX_STEM_LENGTH = 50
+
+/** Where a chat's files are kept. */
+export const chatFolder = (root: string, chat: Chat): string =>
+  join(root, `chat-${createHash('sha256').update(chat).digest('hex').slice(0, 16)}`)
+
+/** A sender's file name as one that is harmless on every system. */
+export function safeName(name: string): string {
+  const last = name.toWellFormed().split(/[/\\]/).findLast(Boolean) ?? ''
+  const plain = last.replace(/[\p{Cc}<>:"|?*]/gu, '_').replace(/^\s+|[\s.]+$/g, '') || 'file'
+  const extension = extname(plain).length <= 12 ? extname(plain) : ''
+  const stem = [...plain.slice(0, plain.length - extension.length)].slice(0, MAX_STEM_LENGTH).join('')
+  return `${/^(con|prn|aux|nul|com\d|lpt\d)$/i.test(stem) ? '_' : ''}${stem}${extension}`
+}
+
+/** Which way a file went. */
+export type Direction = 'received' | 'sent'
+
+/** A path for a new file, in a folder of its own. */
+export async function newFilePath(folder: string, direction: Direction, name: string): Promise<string> {
+  await mkdir(folder, { recursive: true, mode: 0o700 })
+  return join(await mkdtemp(join(folder, `${direction}-`)), safeName(name))
+}
+
+export const fileAt = (path: string, mediaType: string): ChatFile => ({
+  name: basename(path),
+  mediaType,
+  url: pathToFileURL(path).href,
+})
+
+export async function saveFile(
+  folder: string,
+  direction: Direction,
+  file: Omit<ChatFile, 'url'>,
+  content: string | Uint8Array | AsyncIterable<Uint8Array>,
+): Promise<ChatFile> {
+  const path = await newFilePath(folder, direction, file.name)
+  try {
+    await writeFile(path, content, { mode: 0o600, flush: true })
+    return fileAt(path, file.mediaType)
+  } catch (error) {
+    await discardFile(path)
+    throw error
+  }
+}
+
+export const discardFile = (path: string): Promise<void> => rm(dirname(path), { recursive: true, force: true })
+
+/** Oldest first. */
+export async function receivedFiles(folder: string): Promise<{ path: string; size: number }[]> {
+  const entries = await readdir(folder, { recursive: true, withFileTypes: true }).catch(() => [])
+  const paths = entries.flatMap((entry) =>
+    entry.isFile() && basename(entry.parentPath).startsWith('received-') ? join(entry.parentPath, entry.name) : [],
+  )
+  const files = await Promise.all(paths.map(async (path) => ({ path, stats: await stat(path) })))
+  return files.sort((a, b) => a.stats.mtimeMs - b.stats.mtimeMs).map(({ path, stats }) => ({ path, size: stats.size }))
+}
+
+/** Removes the files from before `before`, and nothing else that `root` may hold. Returns how many. */
+export async function removeExpiredFiles(root: string, before: number): Promise<number> {
+  let removed = 0
+  for (const chat of (await readdir(root).catch(() => [])).filter((name) => CHAT_FOLDER.test(name))) {
+    for (const entry of await readdir(join(root, chat))) {
+      const folder = join(root, chat, entry)
+      if ((await stat(folder)).mtimeMs >= before) continue
+      await rm(folder, { recursive: true, force: true })
+      removed++
+    }
+  }
+  return removed
+}

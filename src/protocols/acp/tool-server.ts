@@ -1,0 +1,57 @@
+import { randomBytes } from 'node:crypto'
+import { once } from 'node:events'
+import { createServer } from 'node:http'
+import type { AddressInfo } from 'node:net'
+import { fileURLToPath } from 'node:url'
+import { commandOf } from '../../chat/describe.js'
+import type { ToolCall } from '../../chat/turn-events.js'
+import type { ChatTool } from '../agent.js'
+import type { McpServer } from '../settings.js'
+
+export const SERVER_NAME = 'tia-gateway'
+
+export interface ToolOffer {
+  server: McpServer
+  withdraw(): void
+}
+
+const toolsByAuthorization = new Map<string, ChatTool[]>()
+let listening: Promise<string> | undefined
+
+/** One server for the thread, on loopback. The MCP library is loaded only once an agent calls. */
+async function listen(): Promise<string> {
+  const server = createServer((request, response) => {
+    const tools = toolsByAuthorization.get(request.headers.authorization ?? '')
+    if (!tools) return void response.writeHead(403).end()
+    if (request.method !== 'POST') return void response.writeHead(405, { allow: 'POST' }).end()
+    import('./mcp-requests.js')
+      .then(({ serveMcp }) => serveMcp(SERVER_NAME, tools, request, response))
+      .catch(() => response.destroy())
+  })
+  await once(server.listen(0, '127.0.0.1').unref(), 'listening')
+  return `http://127.0.0.1:${(server.address() as AddressInfo).port}/mcp`
+}
+
+/** Offers tools to one session, under a token of its own: in a shared process too, it reaches only its own chat. */
+export async function offerTools(tools: ChatTool[], overHttp: boolean): Promise<ToolOffer> {
+  listening ??= listen()
+  const url = await listening
+  const authorization = `Bearer ${randomBytes(24).toString('base64url')}`
+  toolsByAuthorization.set(authorization, tools)
+  const bridge = fileURLToPath(new URL('./mcp-bridge.js', import.meta.url))
+  return {
+    server: overHttp
+      ? { name: SERVER_NAME, type: 'http', url, headers: { Authorization: authorization } }
+      : { name: SERVER_NAME, command: process.execPath, args: [bridge, url], env: { TIA_GATEWAY_MCP: authorization } },
+    withdraw: () => toolsByAuthorization.delete(authorization),
+  }
+}
+
+/** Whether a call is to one of the offered tools. Each agent spells that differently, and a model may write a title. */
+export function isOffered(call: ToolCall, tools: ChatTool[]): boolean {
+  const label = call.name ?? call.title ?? ''
+  const words = label.replace(/\bmcp|MCP Server|^Tool:|tia.gateway|:\s*\{.*$/gs, '').replace(/^[\W_]+|[\W_]+$/g, '')
+  const harmless =
+    (call.kind ?? 'other') === 'other' && !commandOf(call) && !call.content?.some(({ type }) => type === 'diff')
+  return harmless && /tia.gateway/.test(label) && tools.some(({ name }) => name === words)
+}

@@ -1,0 +1,50 @@
+import { existsSync } from 'node:fs'
+import { pathToFileURL } from 'node:url'
+import { GatewayError } from '../../base/errors.js'
+import { unquoted } from '../../base/text.js'
+import { sizeOf } from '../../chat/phrases/figures.js'
+import { chatFolder, discardFile, receivedFiles } from '../../media/chat-files.js'
+import { resolvePath } from '../../os/home.js'
+import type { CommandContext, CommandResult } from './context.js'
+
+const MAX_LISTED = 50
+
+const filesOf = ({ conversation, message }: CommandContext): ReturnType<typeof receivedFiles> =>
+  receivedFiles(chatFolder(conversation.around.settings.mediaRoot, message.chat))
+
+/** A path with spaces needs quotes only if a caption follows. */
+function pathAndCaption(argument: string, cwd: string): [path: string, caption: string] {
+  if (existsSync(resolvePath(cwd, argument))) return [argument, '']
+  const [path = ''] = /^(?:["“].*?["”]|['‘].*?['’]|\S+)/.exec(argument) ?? []
+  return [unquoted(path), argument.slice(path.length).trim()]
+}
+
+export async function sendFile({ conversation, argument, message, say }: CommandContext): Promise<CommandResult> {
+  if (!argument) return say.commands.usage('/file-send PATH [caption]')
+  const [path, caption] = pathAndCaption(argument, conversation.keeper.cwd)
+  try {
+    const file = await conversation.outgoing.take(message.chat, path)
+    return { events: [{ type: 'file', file }], note: caption || undefined }
+  } catch (error) {
+    if (error instanceof GatewayError) return say.files.notSent(error.message)
+    throw error
+  }
+}
+
+export async function listFiles(context: CommandContext): Promise<string> {
+  const { say } = context
+  const files = await filesOf(context)
+  if (files.length === 0) return say.files.none
+  const lines = files.slice(-MAX_LISTED).map(({ path, size }) => `- ${path} (${sizeOf(size)})`)
+  const rest = files.length > MAX_LISTED ? [say.commands.andMore(files.length - MAX_LISTED)] : []
+  return [say.files.kept(files.length), ...lines, ...rest].join('\n')
+}
+
+export async function clearFiles(context: CommandContext): Promise<string> {
+  // What was sent after this command is not what it meant.
+  const waiting = await context.conversation.waiting()
+  const needed = new Set(waiting.flatMap(({ files = [] }) => files.map(({ url }) => url)))
+  const unneeded = (await filesOf(context)).filter(({ path }) => !needed.has(pathToFileURL(path).href))
+  for (const { path } of unneeded) await discardFile(path)
+  return context.say.files.cleared(unneeded.length)
+}
