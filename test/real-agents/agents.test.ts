@@ -24,6 +24,11 @@ const model = await Model.start(t)
 const gateway = await startGateway(t, name, model)
 const { home } = gateway
 
+/** A prompt that leads to a question. codex asks only when the model wants to leave its sandbox. */
+const risky = (cmd) =>
+  name === 'codex'
+    ? `[[tool exec_command ${JSON.stringify({ cmd, sandbox_permissions: 'require_escalated', justification: 'Please' })}]]`
+    : `[[shell ${cmd}]]`
 const made = (file) => existsSync(join(home.workspace, file))
 /** Calls for titles and routing offer no tools. */
 const requestFor = (marker) => model.requested((request) => request.marker === marker && request.tools.length > 0)
@@ -97,12 +102,12 @@ for (const [version, load] of Object.entries(AI_VERSIONS)) {
     })
   }
 
-  if (!limits.asks) {
+  if (limits.asks !== 'never') {
     for (const approved of [true, false]) {
       test(`a shell command waits for a person, and ${approved ? 'runs once approved' : 'never runs if denied'}`, async (t) => {
         const chat = open(approved ? 'approved' : 'denied')
         const command = `touch ${chat.id}`
-        await chat.ask(`[[shell ${command}]]`)
+        await chat.ask(risky(command))
         t.ok(chat.asking, 'it asks')
         t.equal(chat.parts.find(({ type }) => type === 'data-question').data.detail?.text, command)
         t.notOk(made(chat.id))
@@ -120,7 +125,7 @@ for (const [version, load] of Object.entries(AI_VERSIONS)) {
       const chat = open('reopened')
       await chat.ask('[[echo One.]]')
       await gateway.call('restart', `session/http:${chat.id}`)
-      await chat.ask(`[[shell touch ${chat.id}]]`)
+      await chat.ask(risky(`touch ${chat.id}`))
       t.ok(chat.asking)
       await cancel(chat)
       t.equal((await turnsOf(chat, 2))[1].outcome, 'cancelled')
