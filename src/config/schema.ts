@@ -5,7 +5,8 @@ import { DAY, HOUR, MINUTE, SECOND } from '../base/time.js'
 import { messagingSettings } from '../channels/messaging/settings.js'
 import { CHANNEL_TYPES, type ChannelType, settingsOf } from '../channels/registry.js'
 import { LANGUAGES } from '../chat/phrases/index.js'
-import { ACTIONS } from '../policy/policy.js'
+import { fits } from '../policy/globs.js'
+import { ACTIONS } from '../policy/rules.js'
 import { type Fields, flag, httpUrl, section, text, wholeNumber } from './fields.js'
 
 /** These become the names of folders. */
@@ -92,9 +93,26 @@ const protocol = (fields: Fields) =>
       .default({}),
   })
 
+const TOOL_KINDS = ['read', 'edit', 'delete', 'move', 'search', 'execute', 'think', 'fetch', 'switch_mode', 'other']
+
+const rule = () =>
+  section({
+    action: z.enum(ACTIONS),
+    // A misspelt kind would leave a denial without effect.
+    kind: text()
+      .refine((glob) => TOOL_KINDS.some((kind) => fits(glob, kind)), `must match one of ${TOOL_KINDS.join(', ')}`)
+      .optional(),
+    tool: text().optional(),
+    command: text().optional(),
+    path: text().optional(),
+    sender: word.pipe(text()).optional(),
+  })
+
 const policy = () =>
   section({
     default: z.enum(ACTIONS).default('require_approval'),
+    rules: z.array(rule()).default([]),
+    shellConfirmList: z.array(text()).default([]),
     approvalTimeoutMs: wholeNumber(1).default(10 * MINUTE),
   })
 

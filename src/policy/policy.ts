@@ -1,52 +1,81 @@
-import { createHash } from 'node:crypto'
-import { commandOf } from '../chat/describe.js'
-import type { ToolCall } from '../chat/turn-events.js'
-import type { Place } from './territory.js'
-
-export const ACTIONS = ['allow', 'deny', 'require_approval'] as const
-export type Action = (typeof ACTIONS)[number]
+import { type Act, breakDown } from './acts.js'
+import { type Action, type Circumstances, concerns, matches, mayName, names, type Rule } from './rules.js'
+import type { ReadScript } from './shell/part.js'
 
 export interface Policy {
   default: Action
+  rules: Rule[]
+  /** Programs that always ask. */
+  shellConfirmList: string[]
   approvalTimeoutMs: number
 }
 
-export interface Request {
-  call: ToolCall
-  /** Where each path of the call leads. */
-  places: Place[]
+export interface Request extends Circumstances {
   /** Whether someone has said "always" to the same call in this conversation. */
   standing: boolean
+  /** Without it, no command can be seen through. */
+  readScript?: ReadScript
 }
 
 export interface Decision {
   action: Action
+  /** Holds nothing of the call, so it can be logged. */
   reason: string
+  /** A person is asked each time, whatever was said before. */
+  everyTime?: boolean
 }
 
-export function decide(policy: Policy, { call, places, standing }: Request): Decision {
-  if (places.includes('closed')) return { action: 'deny', reason: "the gateway's own files" }
-  if (call.kind === 'read' && !commandOf(call) && places.length > 0 && places.every((place) => place === 'inside')) {
-    return { action: 'allow', reason: "reading in the agent's directory" }
+/** The shell parser, if this policy has a use for it and the platform's shell is one that it reads. */
+export async function scriptReaderFor(policy: Policy, platform = process.platform): Promise<ReadScript | undefined> {
+  const needed =
+    policy.shellConfirmList.length > 0 || policy.rules.some((rule) => rule.command || rule.action === 'allow')
+  return needed && platform !== 'win32' ? (await import('./shell/parse.js')).readScript : undefined
+}
+
+/** Each act of the call is decided on its own, and the strictest decision stands. */
+export function decide(policy: Policy, request: Request): Decision {
+  const { acts, mentioned } = breakDown(request.call, request.disk, request.readScript)
+  if (mentioned.some(({ place }) => place === 'closed')) return { action: 'deny', reason: "the gateway's own files" }
+
+  const rules = policy.rules.filter((rule) => concerns(rule, request, mentioned))
+  const strictest = acts
+    .flatMap((act) =>
+      [verdictOn(act, rules, policy, request) ?? [], doubtAbout(act, rules, policy, request) ?? []].flat(),
+    )
+    .reduce((worst, next) => (strictness(next) > strictness(worst) ? next : worst))
+  const settled = request.standing && strictest.action === 'require_approval' && !strictest.everyTime
+  return settled ? { action: 'allow', reason: 'always allowed here' } : strictest
+}
+
+const strictness = ({ action, everyTime }: Decision): number =>
+  ({ allow: 0, require_approval: everyTime ? 2 : 1, deny: 3 })[action]
+
+function verdictOn(act: Act, rules: Rule[], policy: Policy, { call, disk }: Request): Decision | undefined {
+  const { part, file } = act
+  const by = (rule: Rule): Decision => ({ action: rule.action, reason: `policy.rules[${policy.rules.indexOf(rule)}]` })
+  const matching = rules.filter((rule) => matches(rule, act, disk))
+
+  const denial = matching.find(({ action }) => action === 'deny')
+  if (denial) return by(denial)
+  if (part && policy.shellConfirmList.some((glob) => names(glob, part))) {
+    return { action: 'require_approval', reason: 'policy.shellConfirmList', everyTime: true }
   }
-  if (standing && policy.default === 'require_approval') return { action: 'allow', reason: 'always allowed here' }
-  return { action: policy.default, reason: 'policy.default' }
+  if (matching[0]) return by(matching[0])
+  if (call.kind === 'read' && file?.place === 'inside')
+    return { action: 'allow', reason: "reading in the agent's directory" }
+  return part?.sight === 'guessed' ? undefined : { action: policy.default, reason: 'policy.default' }
 }
 
-/** The paths that a call names. Not every agent repeats in `paths` what its input says. */
-export function pathsOf(call: ToolCall): string[] {
-  const inputs = Object.entries(Object(call.input)).filter(([key]) => /^(file_?|absolute_?|dir_?)?path$/i.test(key))
-  const diffs = (call.content ?? []).map((part) => part.type === 'diff' && part.path)
-  const named = [...(call.paths ?? []), ...inputs.map(([, value]) => value), ...diffs]
-  return [...new Set(named.filter((path) => typeof path === 'string'))]
-}
+/** A command that could turn out to be one that the policy holds back goes to a person, whatever the default. */
+function doubtAbout(act: Act, rules: Rule[], policy: Policy, { disk }: Request): Decision | undefined {
+  const { part } = act
+  if (part?.certain === undefined) return undefined
+  const mayHit = (action: Action, among: Rule[]): boolean =>
+    among.some((rule) => rule.action === action && rule.command !== undefined && mayName(rule.command, part))
+  const firstMatch = rules.findIndex((rule) => matches(rule, act, disk))
 
-/** What "always" covers: the same command, or else the same kind of access to the same files, or else the same call. */
-export function subjectOf(call: ToolCall): string {
-  const paths = pathsOf(call)
-  const onFiles = paths.length > 0 && (call.kind === 'read' || call.kind === 'edit')
-  const what = commandOf(call) ?? (onFiles ? paths : [call.title, call.input, call.content])
-  return createHash('sha256')
-    .update(JSON.stringify([call.kind, what]))
-    .digest('hex')
+  const everyTime = mayHit('deny', rules) || policy.shellConfirmList.some((glob) => mayName(glob, part))
+  return everyTime || mayHit('require_approval', firstMatch < 0 ? rules : rules.slice(0, firstMatch))
+    ? { action: 'require_approval', reason: 'cannot tell what the command runs', everyTime }
+    : undefined
 }

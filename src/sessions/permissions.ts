@@ -1,9 +1,14 @@
 import { messageOf } from '../base/errors.js'
 import { commandOf, diffOf, textOf } from '../chat/describe.js'
+import type { Sender } from '../chat/messages.js'
 import type { Phrases } from '../chat/phrases/index.js'
 import type { Question, ToolCall } from '../chat/turn-events.js'
-import { type Action, decide, pathsOf, subjectOf } from '../policy/policy.js'
-import { locate, type Territory } from '../policy/territory.js'
+import { pathsOf, subjectOf } from '../policy/calls.js'
+import { diskOf } from '../policy/disk.js'
+import { type Decision, decide, scriptReaderFor } from '../policy/policy.js'
+import type { Action } from '../policy/rules.js'
+import type { ReadScript } from '../policy/shell/part.js'
+import type { Territory } from '../policy/territory.js'
 import type { Asking, Questions } from './questions.js'
 import type { Surroundings } from './surroundings.js'
 
@@ -12,6 +17,7 @@ export class Permissions {
   readonly #around: Surroundings
   readonly #territory: () => Territory
   #standing = new Set<string>()
+  #readScript: ReadScript | undefined
 
   constructor(around: Surroundings, territory: () => Territory) {
     this.#around = around
@@ -19,42 +25,67 @@ export class Permissions {
   }
 
   async load(): Promise<void> {
-    this.#standing = new Set(await this.#around.store.bindings.standingApprovals(this.#around.conversation))
+    const { store, conversation, settings } = this.#around
+    this.#standing = new Set(await store.bindings.standingApprovals(conversation))
+    this.#readScript = await scriptReaderFor(settings.policy)
   }
 
+  /** For when nobody can be asked. */
   judge(call: ToolCall): Action {
-    const places = pathsOf(call).map((path) => locate(this.#territory(), path).place)
-    const standing = this.#standing.has(subjectOf(call))
-    const { action, reason } = decide(this.#around.settings.policy, { call, places, standing })
-    if (action !== 'require_approval') this.#logDecision(call, action, reason)
-    return action
+    return this.#rule(call).action
   }
 
-  async permit(call: ToolCall, questions: Questions, say: Phrases, signal: AbortSignal): Promise<boolean> {
-    const action = this.judge(call)
+  async permit(
+    call: ToolCall,
+    sender: Sender,
+    questions: Questions,
+    say: Phrases,
+    signal: AbortSignal,
+  ): Promise<boolean> {
+    const { action, subject } = this.#rule(call, sender)
     if (action !== 'require_approval') return action === 'allow'
     const { allowed, optionId } = await questions.ask(
       // An "always" to the question before may cover this call too.
       () =>
-        this.#standing.has(subjectOf(call))
+        this.#isStanding(subject)
           ? { allowed: true, optionId: 'always', verdict: '' }
-          : this.#asking(call, say),
+          : this.#asking(call, subject, say),
       signal,
     )
-    this.#logDecision(call, allowed ? 'allow' : 'deny', optionId ? 'a person' : 'no answer')
+    this.#log(call, sender, { action: allowed ? 'allow' : 'deny', reason: optionId ? 'a person' : 'no answer' })
     return allowed
   }
 
-  #asking(call: ToolCall, { approval }: Phrases): Asking {
+  /** `subject` is what an "always" would cover, where one can take effect. */
+  #rule(call: ToolCall, sender?: Sender): { action: Action; subject?: string } {
+    const disk = diskOf(this.#territory())
+    const subject = subjectOf(call, disk)
+    const decision = decide(this.#around.settings.policy, {
+      call,
+      sender: sender?.id,
+      disk,
+      standing: this.#isStanding(subject),
+      readScript: this.#readScript,
+    })
+    this.#log(call, sender, decision)
+    return { action: decision.action, subject: decision.everyTime ? undefined : subject }
+  }
+
+  #isStanding(subject: string | undefined): boolean {
+    return subject !== undefined && this.#standing.has(subject)
+  }
+
+  #asking(call: ToolCall, subject: string | undefined, { approval }: Phrases): Asking {
+    const offered = subject ? (['once', 'always', 'deny'] as const) : (['once', 'deny'] as const)
     return {
       question: {
         text: approval.ask(call.title ?? call.kind ?? call.id),
         detail: detailOf(call),
         tool: call,
-        options: (['once', 'always', 'deny'] as const).map((id) => ({ id, label: approval[id] })),
+        options: offered.map((id) => ({ id, label: approval[id] })),
       },
       judge: (optionId) => {
-        if (optionId === 'always') this.#remember(subjectOf(call))
+        if (subject && optionId === 'always') this.#remember(subject)
         const verdict = { once: approval.allowed, always: approval.allowedAlways }[optionId] ?? approval.denied
         return { optionId, allowed: optionId !== 'deny', verdict }
       },
@@ -67,8 +98,11 @@ export class Permissions {
     store.bindings.addStandingApproval(conversation, subject).catch((error) => log.error(messageOf(error)))
   }
 
-  #logDecision({ kind, id }: ToolCall, decision: Action, reason: string): void {
-    this.#around.log.info('permission', { decision, reason, kind, toolCallId: id })
+  #log(call: ToolCall, sender: Sender | undefined, { action, reason }: Decision): void {
+    const { log } = this.#around
+    const { id: toolCallId, kind, name: tool, title } = call
+    log.info('permission', { decision: action, reason, kind, tool, sender: sender?.id, toolCallId })
+    log.debug('permission detail', { toolCallId, title, command: commandOf(call), paths: pathsOf(call) })
   }
 }
 

@@ -135,7 +135,9 @@ export class Turn implements Work {
   #onPermission({ call, signal, answer }: Extract<AgentEvent, { type: 'permission' }>): void {
     // A request often repeats only a part of what the agent has said about the call.
     const whole = { ...this.output.transcript.tool(call.id), ...call }
-    this.#tools.permissions.permit(whole, this.questions, this.#say, signal).then(answer, () => answer(false))
+    this.#tools.permissions
+      .permit(whole, this.#first.sender, this.questions, this.#say, signal)
+      .then(answer, () => answer(false))
   }
 
   #stop(ending: Ending): void {
