@@ -12,13 +12,24 @@ const FIXED_TEXT: NodeTypes = ['Word', 'Literal', 'SingleQuoted', 'DoubleQuoted'
 const FILE_NAMES: NodeTypes = [...FIXED_TEXT, 'Glob']
 const HARMLESS: NodeTypes = [...SEQUENCING, ...GROUPING, ...FILE_NAMES]
 
-/** Of scripts inside the arguments of scripts. */
-const MAX_DEPTH = 4
+/** Bounds the work on scripts inside the arguments of scripts. */
+const MAX_SCRIPTS = 64
 
-export function readScript(script: string, depth = 0): Part[] {
-  if (depth > MAX_DEPTH) return unreadable(script)
+export function readScript(script: string): Part[] {
+  const scripts = new Set([script])
+  const parts: Part[][] = []
+  // The set grows while it is read.
+  for (const next of scripts) {
+    const found = parts.length < MAX_SCRIPTS ? partsOf(next, scripts) : unreadable(next)
+    parts.push(next === script ? found : found.map((part) => ({ ...part, sight: 'guessed' })))
+  }
+  return parts.flat()
+}
+
+/** Adds to `scripts` those that this one may hand to another shell. */
+function partsOf(script: string, scripts: Set<string>): Part[] {
   const nodes = nodesOf(script)
-  const parts = nodes.flatMap((node) => (node.type === 'Command' ? partsOfCommand(node, depth) : partsOfSyntax(node)))
+  const parts = nodes.flatMap((node) => (node.type === 'Command' ? partsOfCommand(node, scripts) : partsOfSyntax(node)))
   const failed = nodes.length === 0 || nodes.some((node) => 'errors' in node && node.errors?.length)
   // Shells disagree with the parser, and with each other, about control characters.
   return failed || /[^\P{Cc}\t\n]/u.test(script) ? [...parts, ...unreadable(script)] : parts
@@ -53,7 +64,7 @@ function partsOfSyntax(node: SyntaxNode): Part[] {
   return HARMLESS.includes(node.type) ? [] : [NOT_A_COMMAND]
 }
 
-function partsOfCommand({ name, args, prefix, redirects }: Command, depth: number): Part[] {
+function partsOfCommand({ name, args, prefix, redirects }: Command, scripts: Set<string>): Part[] {
   if (!name) return [NOT_A_COMMAND]
   const written = [name, ...args]
   const words = written.map((word) => (word.type === 'Word' ? word.value : word.text))
@@ -62,8 +73,9 @@ function partsOfCommand({ name, args, prefix, redirects }: Command, depth: numbe
 
   if (runsOthers(words, certain !== undefined)) {
     const unforeseeable = certain !== undefined || words.some((_, index) => isUnforeseeable(words, index))
-    const inner = guessesInside(words.slice(1), redirects, depth)
-    return [{ words, sight: 'obscured' }, ...inner, ...(unforeseeable ? [ANY_PROGRAM] : [])]
+    for (const script of [...words.slice(1).flatMap(scriptInArgument), ...redirects.flatMap(inputOf)])
+      scripts.add(script)
+    return [{ words, sight: 'obscured' }, ...guessesAmong(words.slice(1)), ...(unforeseeable ? [ANY_PROGRAM] : [])]
   }
   // Such a name could pass for another under a glob.
   const misleading = certain === 0 || /\s|\.\.|^=/.test(name.value)
@@ -71,15 +83,10 @@ function partsOfCommand({ name, args, prefix, redirects }: Command, depth: numbe
   return [{ words, sight: bare && !misleading ? 'clear' : 'obscured', certain }]
 }
 
-/** An argument may be a program, or a whole script, also when joined to its option. So may the input. */
-function guessesInside(args: string[], redirects: readonly Redirection[], depth: number): Part[] {
-  const values = args.map((arg) => arg.replace(/^(--[\w-]+=|-[Sc])/, ''))
-  const scripts = [
-    ...values.filter((value, index) => value !== args[index] || /[^\w./:@%+-]/.test(value)),
-    ...redirects.flatMap(inputOf),
-  ]
-  const inScripts = scripts.flatMap((script) => readScript(script, depth + 1))
-  return [...guessesAmong(args), ...inScripts.map((part): Part => ({ ...part, sight: 'guessed' }))]
+/** An argument may be a whole script, also when joined to its option. */
+function scriptInArgument(argument: string): string[] {
+  const value = argument.replace(/^(--[\w-]+=|-[Sc])/, '')
+  return value !== argument || /[^\w./:@%+-]/.test(value) ? [value] : []
 }
 
 function inputOf(redirect: Redirection): string[] {

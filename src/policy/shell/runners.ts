@@ -28,8 +28,9 @@ export function isUnforeseeable(words: string[], index: number): boolean {
   if (SHELLS.has(program)) return !isScriptFlag(words[index + 1])
   if (program === 'find') return words.some((word) => FIND_ACTION.test(word))
   if (program === '.') return /^[^-]/.test(words[index + 1] ?? '')
-  // Given no command, these start a shell that reads its input.
-  if (/^(su|sudo|doas)$/.test(program)) return words.slice(index + 1).every((word) => /^(-|root$)/.test(word))
+  // These can start a shell that reads its input.
+  if (program === 'su') return !words.some(isScriptFlag)
+  if (program === 'sudo' || program === 'doas') return /^(-[a-zA-Z]*[si]|--shell|--login)$/.test(words.at(-1) ?? '')
   return UNFORESEEABLE.has(program)
 }
 
