@@ -1,0 +1,72 @@
+import { mkdirSync, symlinkSync } from 'node:fs'
+import { join } from 'node:path'
+import t from 'tap'
+import { Home } from '../support/home.js'
+import { ASK, diskIn, judge } from './judge.js'
+
+const home = new Home(t)
+home.write('workspace/src/a.ts', '')
+home.write('.state/token', '')
+mkdirSync(join(home.path, 'notes'))
+for (const [link, target] of [
+  ['workspace/src/out', 'notes'],
+  ['workspace/state', '.state'],
+  ['alias', 'notes'],
+]) {
+  symlinkSync(join(home.path, target), join(home.path, link))
+}
+
+const on = (policy, call, request) => judge(policy, call, { disk: diskIn(home), ...request })
+const edit = (...paths) => ({ kind: 'edit', paths })
+const read = (...paths) => ({ kind: 'read', paths })
+
+t.test('a rule allows a path only where it really leads, and each path must pass', async (t) => {
+  const policy = { rules: [{ action: 'allow', path: 'src/**' }] }
+  for (const path of ['src/a.ts', 'src/.new/b', join(home.workspace, 'src/a.ts')])
+    t.equal(on(policy, edit(path)), 'allow', path)
+  for (const path of ['b', 'src/out/b', 'src/../b', 'src/out/../b', `${home.workspace}/src/a.ts/../../b`])
+    t.equal(on(policy, edit(path)), ASK, path)
+  t.equal(on(policy, edit('src/a.ts', 'b')), ASK)
+  t.equal(on(policy, { kind: 'execute', input: { command: 'rm src/a.ts' }, paths: ['src/a.ts'] }), ASK)
+})
+
+t.test('a glob may start with ~, and lead through a link', async (t) => {
+  const policy = { rules: [{ action: 'allow', path: '~/alias/*.md' }] }
+  t.same(
+    ['~/notes/a.md', 'src/out/a.md', '~/notes/deep/a.md'].map((path) => on(policy, edit(path))),
+    ['allow', 'allow', ASK],
+  )
+})
+
+t.test('a denied path is denied to reads and to commands', async (t) => {
+  const policy = { default: 'allow', rules: ['**/.env', '~/notes/**'].map((path) => ({ action: 'deny', path })) }
+  for (const call of [read('.env'), read('~/other/.env'), read('src/out/a'), 'cat src/.env', 'ls ~/notes'])
+    t.equal(on(policy, call), 'deny')
+  t.equal(on(policy, 'cat src/a.ts'), 'allow')
+})
+
+t.test("reading in the agent's directory comes after the rules and before the default", async (t) => {
+  const policy = { default: 'deny', rules: [{ action: ASK, path: 'src/**' }] }
+  t.same(
+    ['b', 'src/a.ts', '~/b'].map((path) => on(policy, read(path))),
+    ['allow', ASK, 'deny'],
+  )
+})
+
+t.test("a command that names the gateway's files is denied, with no rule and no parser", async (t) => {
+  const unparsed = (call) => on({ default: 'allow' }, call, { readScript: undefined })
+  for (const call of [
+    'cat ~/.state/token',
+    'cat "$HOME"/.state/*',
+    'cat<state/token',
+    'cat my\\ config.json',
+    ['bash', '-lc', 'cat "my config.json"'],
+    'dd if=../.state/token',
+    'cd .. && cat .state/token',
+    { kind: 'execute', input: { command: 'cat .state/token', workdir: home.path } },
+    read('~/.state/token'),
+  ]) {
+    t.equal(unparsed(call), 'deny', JSON.stringify(call))
+  }
+  t.equal(unparsed('cat ~/.state/own/photo.jpg src/a.ts'), 'allow')
+})
