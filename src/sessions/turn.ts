@@ -206,7 +206,7 @@ export class Turn implements Work {
   async #permit(part: ToolCall, signal: AbortSignal): Promise<boolean> {
     const call = this.#wholeOf(part)
     if (!this.#terminalTools.isRefused(call))
-      return this.#tools.permissions.permit(call, this.questions, this.#say, signal)
+      return this.#tools.permissions.permit(call, this.#first.sender, this.questions, this.#say, signal)
     this.#onToolCall(call)
     return false
   }
