@@ -3,6 +3,7 @@
 import { execFileSync } from 'node:child_process'
 import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { createRequire } from 'node:module'
+import { brotliCompressSync, constants, gzipSync } from 'node:zlib'
 import { build } from 'esbuild'
 
 const common = { platform: 'node', format: 'esm', target: 'node20.20', logLevel: 'warning' }
@@ -36,6 +37,32 @@ async function buildProduct() {
   writeFileSync('dist/LICENSES.txt', licensesOf(Object.keys(metafile.inputs)))
 }
 
+/** The web chat, with compressed copies for the gateway to serve as they are. */
+async function buildWeb() {
+  const { metafile } = await build({
+    entryPoints: [
+      { in: 'web/main.tsx', out: 'app' },
+      { in: 'web/styles/index.css', out: 'app' },
+    ],
+    outdir: 'dist/web',
+    format: 'esm',
+    target: ['chrome123', 'firefox120', 'safari17.5'],
+    bundle: true,
+    minify: true,
+    metafile: true,
+    legalComments: 'none',
+    logLevel: 'warning',
+    // @ai-sdk/react pins its own copy of `ai`; one is enough.
+    alias: { ai: 'ai' },
+  })
+  for (const path of Object.keys(metafile.outputs)) {
+    const content = readFileSync(path)
+    writeFileSync(`${path}.gz`, gzipSync(content, { level: 9 }))
+    writeFileSync(`${path}.br`, brotliCompressSync(content, { params: { [constants.BROTLI_PARAM_QUALITY]: 9 } }))
+  }
+  writeFileSync('dist/web/LICENSES.txt', licensesOf(Object.keys(metafile.inputs)))
+}
+
 /** The licence of every package that went into the bundle. */
 function licensesOf(inputs) {
   const folders = new Set(inputs.flatMap((path) => path.match(/.*node_modules\/(?:@[^/]+\/)?[^/]+/) ?? []))
@@ -67,5 +94,6 @@ function buildTypes() {
 }
 
 await buildProduct()
+await buildWeb()
 if (process.argv.includes('--package')) buildTypes()
 else await buildFiles()

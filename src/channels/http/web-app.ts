@@ -1,9 +1,13 @@
+import { createHash } from 'node:crypto'
 import { readFile } from 'node:fs/promises'
-import type { FastifyInstance, FastifyRequest } from 'fastify'
+import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify'
 import { below } from './chat-routes.js'
 import type { HttpSettings } from './settings.js'
 
 const ASSETS = { '/app.js': 'text/javascript', '/app.css': 'text/css' }
+
+/** The build leaves a copy of each asset in these encodings. The smallest is first. */
+const ENCODINGS = Object.entries({ br: '.br', gzip: '.gz' })
 
 const SECURITY_HEADERS = {
   'content-security-policy':
@@ -31,7 +35,7 @@ export function addWebApp(
   const page = `<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta name="viewport" content="width=device-width, initial-scale=1, interactive-widget=resizes-content">
 <title>${escapeHtml(title)}</title>
 <link rel="stylesheet" href="/app.css">
 <script type="module" src="/app.js"></script>
@@ -41,9 +45,19 @@ export function addWebApp(
   app.get('/', (_request, reply) => reply.headers(SECURITY_HEADERS).type('text/html; charset=utf-8').send(page))
   app.get('/favicon.ico', (_request, reply) => reply.code(204).send())
   for (const [path, type] of Object.entries(ASSETS)) {
-    app.get(path, async (_request, reply) => {
-      const content = await readFile(new URL(`./web${path}`, import.meta.url))
-      return reply.headers(SECURITY_HEADERS).type(`${type}; charset=utf-8`).send(content)
-    })
+    app.get(path, (request, reply) => sendAsset(request, reply.type(`${type}; charset=utf-8`), path))
   }
+}
+
+async function sendAsset({ headers }: FastifyRequest, reply: FastifyReply, path: string): Promise<FastifyReply> {
+  const accepted = (headers['accept-encoding'] ?? '')
+    .split(',')
+    .filter((entry) => !/;\s*q=0(\.0*)?\s*$/.test(entry))
+    .map((entry) => entry.split(';')[0]?.trim())
+  const [encoding, suffix = ''] = ENCODINGS.find(([name]) => accepted.includes(name)) ?? []
+  const content = await readFile(new URL(`./web${path}${suffix}`, import.meta.url))
+  const etag = `"${createHash('sha256').update(content).digest('base64url')}"`
+  reply.headers({ ...SECURITY_HEADERS, etag, vary: 'accept-encoding' })
+  if (headers['if-none-match'] === etag) return reply.code(304).send()
+  return reply.headers(encoding ? { 'content-encoding': encoding } : {}).send(content)
 }

@@ -1,0 +1,79 @@
+import { chromium } from 'playwright-core'
+import which from 'which'
+import { Gateway } from '../support/gateway.js'
+
+const executablePath = which.sync('chromium', { nothrow: true })
+const args = [
+  '--disable-background-networking',
+  '--disable-component-update',
+  '--disable-sync',
+  '--disable-quic',
+  '--no-first-run',
+]
+
+export const NEEDS_BROWSER = { skip: !executablePath && 'chromium is not on PATH' }
+
+/** A gateway that serves the web chat, and a browser for it. */
+export async function startWeb(t) {
+  const [gateway, browser] = await Promise.all([
+    Gateway.start(t, (config) => {
+      config.channels = [{ ...config.channels[0], serveWebApp: true }]
+    }),
+    chromium.launch({ executablePath, args }),
+  ])
+  t.teardown(() => browser.close())
+
+  /** Opens the link as a new visitor would. */
+  async function visit(t, { link = gateway.link('http').webLink, ...options } = {}) {
+    const context = await browser.newContext({ locale: 'en-US', ...options })
+    context.setDefaultTimeout(30_000)
+    t.teardown(() => context.close())
+    const chat = new ChatPage(await context.newPage())
+    await chat.page.goto(link)
+    return chat
+  }
+  return { gateway, visit }
+}
+
+class ChatPage {
+  requests = []
+  /** Uncaught errors, and whatever the content security policy had to refuse. */
+  errors = []
+
+  constructor(page) {
+    this.page = page
+    this.box = page.locator('textarea')
+    this.answers = page.locator('.message.assistant')
+    page.on('request', (request) => this.requests.push(request))
+    page.on('pageerror', (error) => this.errors.push(error.message))
+    page.on('console', (line) => /Content Security Policy/i.test(line.text()) && this.errors.push(line.text()))
+  }
+
+  id() {
+    return this.page.evaluate(() => JSON.parse(localStorage['tia-gateway:http:shell']).activeChatId)
+  }
+
+  button(name) {
+    return this.page.getByRole('button', { name, exact: true })
+  }
+
+  async send(text) {
+    await this.box.fill(text)
+    await this.page.locator('.composer .primary:enabled').waitFor()
+    await this.box.press('Enter')
+  }
+
+  sees(text, within = '.message.assistant') {
+    return this.page.locator(within, { hasText: text }).first().waitFor()
+  }
+
+  /** Waits until that many answers have ended and nothing runs, and resolves with the text of every message. */
+  async settled(count = 1) {
+    await this.page
+      .locator('[data-outcome]')
+      .nth(count - 1)
+      .waitFor()
+    await this.page.locator('.icon-stop').waitFor({ state: 'detached' })
+    return this.page.locator('.message').allInnerTexts()
+  }
+}

@@ -1,0 +1,108 @@
+import { memo, useEffect, useRef, useState } from 'react'
+import { type Message, userMessage } from '../conversation/messages.js'
+import { Icon, IconButton } from '../icons.js'
+import { recall, remember } from '../storage.js'
+import { useWords } from '../words.js'
+import { useAttachments } from './attachments.js'
+import { COMMAND_LIST_ID, CommandList, optionIdOf } from './command-list.js'
+import { useCompletion } from './completion.js'
+
+interface ComposerProps {
+  chatId: string
+  busy: boolean
+  onSend(message: Message): void
+  onStop(): void
+}
+
+/** Safari ends a composition before the key that ended it arrives; only this code tells. */
+const COMPOSING_KEY_CODE = 229
+
+export const Composer = memo(({ chatId, busy, onSend, onStop }: ComposerProps) => {
+  const words = useWords().composer
+  const box = useRef<HTMLTextAreaElement>(null)
+  const picker = useRef<HTMLInputElement>(null)
+  const [text, setText] = useState(() => recall(`draft:${chatId}`) ?? '')
+  const attachments = useAttachments()
+  const completion = useCompletion(text, setText)
+  const files = attachments.list.flatMap(({ part }) => part ?? [])
+  const canSend = files.length === attachments.list.length && (text.trim() !== '' || files.length > 0)
+
+  useEffect(() => remember(`draft:${chatId}`, text), [chatId, text])
+  useEffect(() => {
+    // On a phone, the keyboard would cover the chat that was just opened.
+    if (matchMedia('(pointer: fine)').matches) box.current?.focus()
+  }, [])
+
+  function send() {
+    if (!canSend) return
+    onSend(userMessage(text.trim(), files))
+    setText('')
+    attachments.clear()
+    box.current?.focus()
+  }
+
+  function stop() {
+    onStop()
+    box.current?.focus()
+  }
+
+  function onKeyDown(event: React.KeyboardEvent) {
+    if (event.nativeEvent.isComposing || event.keyCode === COMPOSING_KEY_CODE) return
+    if (completion.handleKey(event)) return event.preventDefault()
+    if (event.key !== 'Enter' || event.shiftKey) return
+    event.preventDefault()
+    send()
+  }
+
+  function onPaste(event: React.ClipboardEvent) {
+    const { files: pasted, types } = event.clipboardData
+    // Office programs put a picture of the text next to the text.
+    if (pasted.length === 0 || (types.includes('text/plain') && types.includes('text/html'))) return
+    event.preventDefault()
+    attachments.add(pasted)
+  }
+
+  function onPicked({ currentTarget: input }: React.ChangeEvent<HTMLInputElement>) {
+    attachments.add([...(input.files ?? [])])
+    input.value = ''
+  }
+
+  return (
+    <div className="composer">
+      {completion.selected && <CommandList {...completion} />}
+      {attachments.problem && (
+        <p className="problem" role="alert">
+          {attachments.problem}
+        </p>
+      )}
+      <ul className="attachments">
+        {attachments.list.map(({ id, name, part }) => (
+          <li key={id} className="chip">
+            {part?.mediaType.startsWith('image/') ? <img src={part.url} alt="" /> : <Icon name="file" />}
+            <span className="clipped">{name}</span>
+            <IconButton icon="close" label={words.detach(name)} onClick={() => attachments.remove(id)} />
+          </li>
+        ))}
+      </ul>
+      <div className="composer-row">
+        <input ref={picker} type="file" multiple hidden onChange={onPicked} />
+        <IconButton icon="attach" label={words.attach} onClick={() => picker.current?.click()} />
+        <textarea
+          ref={box}
+          rows={1}
+          value={text}
+          aria-label={words.message}
+          aria-autocomplete="list"
+          aria-controls={completion.selected && COMMAND_LIST_ID}
+          aria-activedescendant={completion.selected && optionIdOf(completion.selected)}
+          placeholder={busy ? words.placeholderWhileBusy : words.placeholder}
+          onChange={(event) => setText(event.target.value)}
+          onKeyDown={onKeyDown}
+          onPaste={onPaste}
+        />
+        {busy && <IconButton className="outlined" icon="stop" label={words.stop} onClick={stop} />}
+        <IconButton className="primary" icon="up" label={words.send} disabled={!canSend} onClick={send} />
+      </div>
+    </div>
+  )
+})

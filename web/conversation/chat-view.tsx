@@ -1,0 +1,81 @@
+import { useChat } from '@ai-sdk/react'
+import { useCallback, useEffect, useState } from 'react'
+import { Composer } from '../composer/composer.js'
+import { Approval } from '../parts/approval.js'
+import { useStore } from '../store.js'
+import { useWords } from '../words.js'
+import { Conversation } from './conversation.js'
+import { type Message, openQuestionIn } from './messages.js'
+import { Queue } from './queue.js'
+import { Scroller } from './scroller.js'
+import { Transcript } from './transcript.js'
+
+const REDRAW_MS = 50
+
+function useConversation(chatId: string): Conversation {
+  const [conversation] = useState(() => new Conversation(chatId))
+  useEffect(() => {
+    const refresh = () => document.hidden || conversation.refresh()
+    conversation.open()
+    document.addEventListener('visibilitychange', refresh)
+    return () => {
+      document.removeEventListener('visibilitychange', refresh)
+      conversation.close()
+    }
+  }, [conversation])
+  return conversation
+}
+
+/** `onActivity` is called when a turn starts to stream and when it ends. */
+export function ChatView({ chatId, onActivity }: { chatId: string; onActivity(): void }) {
+  const words = useWords().chat
+  const conversation = useConversation(chatId)
+  const { loaded, busy, offline, notice } = useStore(conversation)
+  const { messages, status } = useChat({ chat: conversation.chat, experimental_throttle: REDRAW_MS })
+  const question = openQuestionIn(messages)
+  const [sentCount, setSentCount] = useState(0)
+
+  useEffect(() => {
+    if (status !== 'streaming') return
+    onActivity()
+    return onActivity
+  }, [status, onActivity])
+
+  const stop = useCallback(() => void conversation.stop(), [conversation])
+  const send = useCallback(
+    (message: Message) => {
+      conversation.send(message)
+      setSentCount((count) => count + 1)
+    },
+    [conversation],
+  )
+
+  return (
+    <>
+      <Scroller returnToEndAt={sentCount}>
+        {messages.length > 0 && <Transcript messages={messages} busy={busy} />}
+        {loaded && conversation.chat.messages.length === 0 && (
+          <div className="welcome">
+            <h2>{words.welcome}</h2>
+            <p>{words.welcomeHint}</p>
+          </div>
+        )}
+        {question && <Approval question={question} onAnswer={(choice) => conversation.answer(question.id, choice)} />}
+        <div role="status">
+          {!offline && !question && (busy || !loaded) && (
+            <p className="working">{notice ?? (loaded ? words.working : words.loading)}</p>
+          )}
+        </div>
+      </Scroller>
+      <footer className="dock">
+        {offline && (
+          <p className="problem" role="alert">
+            {words.offline}
+          </p>
+        )}
+        <Queue conversation={conversation} shown={messages} />
+        <Composer chatId={chatId} busy={busy} onSend={send} onStop={stop} />
+      </footer>
+    </>
+  )
+}

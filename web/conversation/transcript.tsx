@@ -1,0 +1,44 @@
+import { memo, useState } from 'react'
+import { Part } from '../parts/part.js'
+import { useWords } from '../words.js'
+import { hasEnded, type Message } from './messages.js'
+
+/** A long chat opens as fast as a short one. */
+const PAGE_SIZE = 60
+
+export function Transcript({ messages, busy }: { messages: Message[]; busy: boolean }) {
+  const words = useWords().chat
+  const [hidden, setHidden] = useState(Math.max(0, messages.length - PAGE_SIZE))
+  // A history gets shorter when the chat moves to another session.
+  const first = hidden < messages.length ? hidden : 0
+  return (
+    <>
+      {first > 0 && (
+        <button type="button" className="button earlier" onClick={() => setHidden(Math.max(0, first - PAGE_SIZE))}>
+          {words.earlier(first)}
+        </button>
+      )}
+      {messages.slice(first).map((message) => (
+        <MessageView
+          key={message.id}
+          message={message}
+          live={busy && message === messages.at(-1) && !hasEnded(message)}
+        />
+      ))}
+    </>
+  )
+}
+
+const MessageView = memo(({ message, live }: { message: Message; live: boolean }) => {
+  const words = useWords().chat
+  const { role, parts, metadata } = message
+  return (
+    <article className={`message ${role}`} data-outcome={metadata?.outcome} aria-busy={live}>
+      {parts.map((part, index) => (
+        // biome-ignore lint/suspicious/noArrayIndexKey: parts are only ever appended
+        <Part key={index} part={part} role={role} />
+      ))}
+      {metadata?.outcome === 'cancelled' && <p className="badge">{words.stopped}</p>}
+    </article>
+  )
+})

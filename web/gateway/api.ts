@@ -1,0 +1,33 @@
+import type { Message } from '../conversation/messages.js'
+import { below, callGateway, Refusal } from './access.js'
+import { boot } from './boot.js'
+
+export interface Session {
+  chatId: string
+  label: string
+  updatedAt: string
+  cwd?: string
+  messageCount: number
+  canDelete: boolean
+}
+
+const json = async (url: string, init?: RequestInit) => (await callGateway(url, init)).json()
+
+export const listSessions = async (): Promise<Session[]> => (await json(boot.sessionsPath)).sessions
+
+export const createDraft = async (): Promise<Session> => (await json(boot.sessionsPath, { method: 'POST' })).session
+
+export const deleteDraft = (chatId: string): Promise<unknown> =>
+  callGateway(below(boot.sessionsPath, chatId), { method: 'DELETE' })
+
+export const cancelTurn = (chatId: string): Promise<unknown> =>
+  callGateway(below(boot.chatPath, chatId, 'cancel'), { method: 'POST' })
+
+export async function fetchHistory(chatId: string): Promise<Message[]> {
+  try {
+    return (await json(below(boot.sessionsPath, chatId))).session.messages
+  } catch (error) {
+    if (error instanceof Refusal && error.status === 404) return []
+    throw error
+  }
+}

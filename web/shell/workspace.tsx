@@ -1,0 +1,54 @@
+import { useEffect, useRef, useSyncExternalStore } from 'react'
+import { ChatView } from '../conversation/chat-view.js'
+import { IconButton } from '../icons.js'
+import { preferences } from '../preferences.js'
+import { useStore } from '../store.js'
+import { useWords } from '../words.js'
+import { refreshSessions, sessions } from './sessions.js'
+import { labelOf, Sidebar } from './sidebar.js'
+
+const narrowScreen = matchMedia('(max-width: 760px)')
+
+function onScreenChange(listener: () => void): () => void {
+  narrowScreen.addEventListener('change', listener)
+  return () => narrowScreen.removeEventListener('change', listener)
+}
+
+export function Workspace() {
+  const words = useWords().sessions
+  const { activeChatId, sidebarCollapsed } = useStore(preferences)
+  const session = useStore(sessions).list?.find(({ chatId }) => chatId === activeChatId)
+  const isNarrow = useSyncExternalStore(onScreenChange, () => narrowScreen.matches)
+  const drawer = useRef<HTMLDialogElement>(null)
+  const closeDrawer = () => drawer.current?.close()
+  const toggle = () =>
+    isNarrow ? drawer.current?.showModal() : preferences.update({ sidebarCollapsed: !sidebarCollapsed })
+
+  useEffect(refreshSessions, [])
+
+  const sidebar = <Sidebar onChosen={closeDrawer} />
+  return (
+    <div className="workspace">
+      {isNarrow ? (
+        // biome-ignore lint/a11y/useKeyWithClickEvents: the click is on the backdrop, and Escape does the same
+        <dialog
+          ref={drawer}
+          aria-label={words.title}
+          onClick={({ target }) => target === drawer.current && closeDrawer()}
+        >
+          {sidebar}
+        </dialog>
+      ) : (
+        !sidebarCollapsed && sidebar
+      )}
+      <main>
+        <header>
+          <IconButton icon="sidebar" label={words.toggle} onClick={toggle} />
+          <h1 className="clipped">{labelOf(session, words)}</h1>
+          {!isNarrow && <span className="folder clipped">{session?.cwd}</span>}
+        </header>
+        <ChatView key={activeChatId} chatId={activeChatId} onActivity={refreshSessions} />
+      </main>
+    </div>
+  )
+}
