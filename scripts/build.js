@@ -37,6 +37,12 @@ async function buildProduct() {
   writeFileSync('dist/LICENSES.txt', licensesOf(Object.keys(metafile.inputs)))
 }
 
+/** The AI SDK imports all of zod, and with it error messages in dozens of languages: a fifth of the page. */
+const withoutZodLocales = {
+  name: 'without-zod-locales',
+  setup: (bundler) => bundler.onLoad({ filter: /zod.v4.locales.index\.js$/ }, () => ({ contents: 'export {}' })),
+}
+
 /** The web chat, with compressed copies for the gateway to serve as they are. */
 async function buildWeb() {
   const { metafile } = await build({
@@ -54,6 +60,7 @@ async function buildWeb() {
     logLevel: 'warning',
     // @ai-sdk/react pins its own copy of `ai`; one is enough.
     alias: { ai: 'ai' },
+    plugins: [withoutZodLocales],
   })
   for (const path of Object.keys(metafile.outputs)) {
     const content = readFileSync(path)

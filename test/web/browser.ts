@@ -26,7 +26,7 @@ export async function startWeb(t) {
   /** Opens the link as a new visitor would. */
   async function visit(t, { link = gateway.link('http').webLink, ...options } = {}) {
     const context = await browser.newContext({ locale: 'en-US', ...options })
-    context.setDefaultTimeout(30_000)
+    context.setDefaultTimeout(20_000)
     t.teardown(() => context.close())
     const chat = new ChatPage(await context.newPage())
     await chat.page.goto(link)

@@ -56,6 +56,20 @@ t.test('the web chat', NEEDS_BROWSER, async (t) => {
     t.same(await chat.settled(2), ['hold link', 'before after', 'echo typed offline', 'typed offline'])
   })
 
+  t.test('an answer goes on after its connection is cut', async (t) => {
+    const chat = await visit(t)
+    await chat.send('hold cut')
+    await chat.sees('before')
+    const resumed = chat.page.waitForResponse(
+      (response) => response.url().endsWith('/stream') && response.status() === 200,
+    )
+    await gateway.cli('restart', 'channel/http', '--force')
+    await resumed
+    home.openGate('cut')
+    t.same(await chat.settled(), ['hold cut', 'before after'])
+    t.equal(timesRun('hold cut'), 1)
+  })
+
   t.test('a command is answered during a turn, and a failure is told', async (t) => {
     const chat = await visit(t)
     await chat.send('hold command')

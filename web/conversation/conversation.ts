@@ -6,7 +6,7 @@ import { Store } from '../store.js'
 import { type Choice, type Message, openQuestionIn, reconcile, unansweredIn } from './messages.js'
 import { Outbox } from './outbox.js'
 
-const RETRY_MS = { first: 200, most: 3000 }
+const RETRY_MS = { first: 200, most: 2000 }
 
 type Step = () => Promise<void>
 
@@ -69,8 +69,8 @@ export class Conversation extends Store<State> {
     this.outbox.add(message)
     if (isFirstInLine) return this.#schedule(() => this.#lead(message))
     this.#postUnsent().then(
-      (allQueued) => (allQueued ? this.#wakeIfIdle() : this.#startOver()),
-      () => this.#startOver(),
+      (allQueued) => (allQueued ? this.#catchUpAfterTurn() : this.#catchUpNow()),
+      () => this.#catchUpNow(),
     )
   }
 
@@ -87,7 +87,7 @@ export class Conversation extends Store<State> {
     try {
       await cancelTurn(this.chat.id)
     } catch {
-      return this.#startOver()
+      return this.#catchUpNow()
     }
     // No response is open at a question. Answering it opens one, which carries the end of the turn.
     const question = openQuestionIn(this.chat.messages)
@@ -106,7 +106,7 @@ export class Conversation extends Store<State> {
     const { messages, queued } = reconcile(await fetchHistory(this.chat.id), this.chat.messages)
     this.chat.messages = messages
     this.update({ loaded: true, offline: false, queued, busy: unansweredIn(messages).length > 0 })
-    if (this.#open) await this.chat.resumeStream()
+    if (this.#open && !this.#next) await this.chat.resumeStream()
   }
 
   #onStored(message: Message): void {
@@ -133,13 +133,13 @@ export class Conversation extends Store<State> {
     return posted
   }
 
-  #wakeIfIdle(): void {
+  /** The running turn may have ended before the gateway had the message. At a question, it has not. */
+  #catchUpAfterTurn(): void {
     if (openQuestionIn(this.chat.messages)) return
-    if (this.#following) this.#next ??= this.#catchUp
-    else this.refresh()
+    this.#schedule(this.#next ?? this.#catchUp)
   }
 
-  #startOver(): void {
+  #catchUpNow(): void {
     void this.chat.stop()
     this.#schedule(this.#next ?? this.#catchUp)
   }
@@ -155,10 +155,12 @@ export class Conversation extends Store<State> {
     while (this.#next && this.#open) {
       const step = this.#next
       this.#next = undefined
+      const lastId = this.chat.lastMessage?.id
       const succeeded = await this.#attempt(step)
+      if (this.chat.lastMessage?.id !== lastId) delay = 0
       if (this.#next || (succeeded && !this.#expectsMore)) continue
       await new Promise((resolve) => setTimeout(resolve, delay))
-      delay = Math.min(delay * 2 || RETRY_MS.first, succeeded ? RETRY_MS.first * 4 : RETRY_MS.most)
+      delay = Math.min(delay * 2 || RETRY_MS.first, RETRY_MS.most)
       this.#next ??= this.#catchUp
     }
     this.#following = false

@@ -35,7 +35,6 @@ const MessageView = memo(({ message, live }: { message: Message; live: boolean }
   return (
     <article className={`message ${role}`} data-outcome={metadata?.outcome} aria-busy={live}>
       {parts.map((part, index) => (
-        // biome-ignore lint/suspicious/noArrayIndexKey: parts are only ever appended
         <Part key={index} part={part} role={role} />
       ))}
       {metadata?.outcome === 'cancelled' && <p className="badge">{words.stopped}</p>}

@@ -15,6 +15,15 @@ function essenceOf(message: Message): object {
   }
 }
 
+/** `ai` 6 drops the name of a streamed file, but keeps its provider metadata. */
+const keepingFileNames = () =>
+  new TransformStream<UIMessageChunk & { filename?: string }, UIMessageChunk>({
+    transform: (chunk, stream) =>
+      stream.enqueue(
+        chunk.type === 'file' ? { ...chunk, providerMetadata: { gateway: { filename: chunk.filename } } } : chunk,
+      ),
+  })
+
 export class GatewayTransport extends DefaultChatTransport<Message> {
   readonly #onStored: (message: Message) => void
 
@@ -26,6 +35,10 @@ export class GatewayTransport extends DefaultChatTransport<Message> {
       prepareReconnectToStreamRequest: ({ id }) => ({ api: below(boot.chatPath, id, 'stream') }),
     })
     this.#onStored = onStored
+  }
+
+  protected override processResponseStream(body: ReadableStream<Uint8Array>): ReadableStream<UIMessageChunk> {
+    return super.processResponseStream(body).pipeThrough(keepingFileNames())
   }
 
   override async sendMessages(

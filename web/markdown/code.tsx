@@ -1,4 +1,3 @@
-// biome-ignore-all lint/suspicious/noArrayIndexKey: lines and tokens are known by their place
 import { memo, useRef, useState } from 'react'
 import { parse } from 'sugar-high/core'
 import { lang, languages } from 'sugar-high/lang'

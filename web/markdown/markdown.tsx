@@ -45,7 +45,6 @@ export const Markdown = memo(({ text, streaming }: { text: string; streaming: bo
   return (
     <div className="markdown">
       {blocks.map((block, index) => (
-        // biome-ignore lint/suspicious/noArrayIndexKey: blocks are only ever appended
         <Block key={index} text={streaming && index === blocks.length - 1 ? remend(block) : block} />
       ))}
     </div>

@@ -19,8 +19,10 @@ function download(dataUrl: string, name: string): void {
   setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_START_MS)
 }
 
-export function FileView({ file: { url, mediaType, filename = 'file' } }: { file: FileUIPart }) {
+export function FileView({ file }: { file: FileUIPart }) {
   const words = useWords().chat
+  const { url, mediaType } = file
+  const filename = String(file.filename ?? file.providerMetadata?.gateway?.filename ?? 'file')
   if (!url.startsWith('data:')) return <ExternalLink href={url}>{filename}</ExternalLink>
   return (
     <div className="file">

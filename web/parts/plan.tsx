@@ -12,7 +12,6 @@ export function Plan({ entries }: { entries: PlanEntry[] }) {
       </h3>
       <ol>
         {entries.map(({ content, status }, index) => (
-          // biome-ignore lint/suspicious/noArrayIndexKey: entries have no ids, and may repeat
           <li key={index} data-status={status} aria-current={status === 'in_progress' && 'step'}>
             <span className="mark">{status === 'completed' && <Icon name="check" />}</span>
             {content}

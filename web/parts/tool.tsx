@@ -30,6 +30,5 @@ export function Tool({ part }: { part: DynamicToolUIPart }) {
 
 function Details({ input, result }: { input: unknown; result: unknown }) {
   const details = useMemo(() => detailsOf(input, result), [input, result])
-  // biome-ignore lint/suspicious/noArrayIndexKey: they have no ids, and keep their order
   return details.map((detail, index) => <Code key={index} {...detail} />)
 }
