@@ -75,6 +75,13 @@ function createProgram(): Command {
     .action(async (action, id, user, _options, command) =>
       (await import('./access.js')).access(action, id, user, optionsOf(command)),
     )
+  withConfig(program.command('send'))
+    .description('post to a chat as the bot, or start a turn there')
+    .argument('<chat>', '<channel id>:<chat id>')
+    .argument('[text]', 'Markdown; read from standard input if there is neither text nor a file, or if it is -')
+    .option('--file <path or URL>', 'attach a file; may be repeated', (file, files: string[] = []) => [...files, file])
+    .option('--prompt', 'give it to the agent, whose answer goes to the chat')
+    .action(async (chat, text, _options, command) => (await import('./send.js')).send(chat, text, optionsOf(command)))
   return program
 }
 

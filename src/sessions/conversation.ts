@@ -57,7 +57,7 @@ export class Conversation implements ConversationView {
       onNews: (line) => this.work?.messages[0] && this.#voice.notice(this.work.messages[0], line),
     })
     this.#permissions = new Permissions(around, () => this.keeper.territory)
-    this.outgoing = new OutgoingFiles(around, this.keeper, this.#permissions)
+    this.outgoing = new OutgoingFiles(around, this.keeper, this.#permissions, () => this.work?.messages[0]?.sender)
     this.#betweenTurns = new BetweenTurns(this.#voice, this.#permissions, this.outgoing)
     this.#queue = new QueueHead(around, this.#voice, () => this.mailbox.tell({ type: 'wake' }))
     this.mailbox = new Mailbox((message) => this.#receive(message), onCrash)

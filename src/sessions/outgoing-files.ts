@@ -1,6 +1,6 @@
 import { fileURLToPath } from 'node:url'
 import { GatewayError } from '../base/errors.js'
-import type { Chat } from '../chat/messages.js'
+import type { Chat, Sender } from '../chat/messages.js'
 import type { AgentOutput, ChatFile } from '../chat/turn-events.js'
 import { chatFolder } from '../media/chat-files.js'
 import { snapshot } from '../media/snapshot.js'
@@ -18,8 +18,11 @@ export class OutgoingFiles {
   readonly #around: Surroundings
   readonly #keeper: SessionKeeper
   readonly #permissions: Permissions
+  /** Whose work is under way. */
+  readonly #sender: () => Sender | undefined
 
-  constructor(around: Surroundings, keeper: SessionKeeper, permissions: Permissions) {
+  constructor(around: Surroundings, keeper: SessionKeeper, permissions: Permissions, sender: () => Sender | undefined) {
+    this.#sender = sender
     this.#around = around
     this.#keeper = keeper
     this.#permissions = permissions
@@ -36,7 +39,8 @@ export class OutgoingFiles {
         `${written} is not in the agent's directory, or among the files of this chat.`,
       )
     if (
-      (await this.#permissions.judge({ id: 'send_file', name: 'send_file', kind: 'read', paths: [path] })) === 'deny'
+      this.#permissions.judge({ id: 'send_file', name: 'send_file', kind: 'read', paths: [path] }, this.#sender()) ===
+      'deny'
     ) {
       throw new GatewayError('FILE_DENIED', `The policy does not let ${written} be read.`)
     }

@@ -31,8 +31,8 @@ export class Permissions {
   }
 
   /** For when nobody can be asked. */
-  judge(call: ToolCall): Action {
-    return this.#rule(call).action
+  judge(call: ToolCall, sender?: Sender): Action {
+    return this.#rule(call, sender).action
   }
 
   async permit(

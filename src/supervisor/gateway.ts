@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto'
 import { rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import { startHeartbeat, type Vitals } from '../actors/vitals.js'
@@ -6,10 +7,13 @@ import type { Log } from '../base/log.js'
 import { HOUR, SECOND } from '../base/time.js'
 import { VERSION } from '../base/version.js'
 import type { Wishes } from '../channels/contract.js'
+import type { Chat, Sender } from '../chat/messages.js'
 import { phrases } from '../chat/phrases/index.js'
+import type { ReceivedFile, TurnEvent } from '../chat/turn-events.js'
 import type { ChannelConfig, Config } from '../config/config.js'
 import { runningRecord } from '../control/client.js'
 import { serveControl } from '../control/server.js'
+import { chatFolder } from '../media/chat-files.js'
 import { gatewayFolder } from '../os/home.js'
 import { createSocketFolder, newSocketPath } from '../os/sockets.js'
 import type { AgentSettings } from '../protocols/settings.js'
@@ -35,6 +39,14 @@ export interface ChannelLink {
   webLink?: string
 }
 
+export interface Posting {
+  text: string
+  files?: ReceivedFile[]
+  asPrompt?: boolean
+}
+
+const OPERATOR: Sender = { id: 'operator', role: 'owner' }
+
 export interface StartOptions {
   sink: LogSink
   operator?: GatewayOperator
@@ -42,7 +54,7 @@ export interface StartOptions {
 }
 
 /** What commands can ask of a running gateway. */
-export type ControlApi = Pick<Gateway, 'status' | 'restart' | 'links'> & { store: Store['call'] }
+export type ControlApi = Pick<Gateway, 'status' | 'restart' | 'links' | 'mediaFor' | 'post'> & { store: Store['call'] }
 
 /** The root of the tree. It runs on the main thread, which is never terminated. */
 export class Gateway {
@@ -122,10 +134,38 @@ export class Gateway {
     )
   }
 
+  /** Where the files for a chat are put, and which may not be. */
+  mediaFor(chat: Chat): { folder: string; maxBytes: number; closed: string[] } {
+    const { gateway, closedPaths } = this.#services.config
+    this.#checkChat(chat)
+    return { folder: chatFolder(gateway.mediaTempDir, chat), maxBytes: gateway.maxFileBytes, closed: closedPaths }
+  }
+
+  /** Posts to a chat as the bot, or with `asPrompt` starts a turn there as the operator. Resolves once that is stored. */
+  async post(chat: Chat, { text, files = [], asPrompt }: Posting): Promise<void> {
+    this.#checkChat(chat)
+    if (asPrompt) {
+      const id = randomUUID()
+      await this.#conversations.submit({ chat, id, key: id, sender: OPERATOR, text, files })
+    } else {
+      const words: TurnEvent[] = text ? [{ type: 'text', text }] : []
+      await this.#conversations.post(chat, [...words, ...files.map((file): TurnEvent => ({ type: 'file', file }))])
+    }
+  }
+
   /** Gives running turns `shutdownGraceMs` to finish. What is waiting stays stored for the next start. */
   stop(): Promise<void> {
     this.#stopping ??= this.#stop()
     return this.#stopping
+  }
+
+  #checkChat(chat: Chat): void {
+    const ids = this.#channels.map(({ config }) => config.id)
+    if (ids.some((id) => chat.startsWith(`${id}:`) && chat.length > id.length + 1)) return
+    throw new GatewayError(
+      'CHAT_UNKNOWN',
+      `"${chat}" is not a chat. Write <channel id>:<chat id>; the channels are ${ids.join(', ')}.`,
+    )
   }
 
   async #start(wishes: Wishes | undefined): Promise<void> {
@@ -134,6 +174,8 @@ export class Gateway {
       status: () => this.status(),
       restart: (name, force) => this.restart(name, force),
       links: () => this.links(),
+      mediaFor: (chat) => this.mediaFor(chat),
+      post: (chat, content) => this.post(chat, content),
       store: this.#services.store.call,
     }
     const record = {
