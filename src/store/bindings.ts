@@ -109,7 +109,7 @@ export class Bindings {
   sessionsIn(scope: string): { sessionId: string; cwd: string; usedAt: number; openedBy: Chat }[] {
     return this.#db.rows(
       `SELECT session_id AS sessionId, cwd, used_at AS usedAt, opened_by AS openedBy
-       FROM agent_sessions JOIN conversations ON id = conversation WHERE scope = ? ORDER BY used_at DESC`,
+       FROM agent_sessions s JOIN conversations ON id = conversation WHERE s.scope = ? ORDER BY used_at DESC`,
       scope,
     )
   }
