@@ -1,0 +1,13 @@
+import t from 'tap'
+import { PLATFORMS } from '../suite/platforms.js'
+import { Stage } from '../suite/stage.js'
+
+t.test('allowing the owner takes nothing from them, so an invitation still admits only a member', async (t) => {
+  const stage = await Stage.start(t, PLATFORMS.telegram, { allowFrom: [] })
+  const { fake, gateway } = stage
+  const [owner, invited] = [stage.phone(fake.users.owner), stage.phone(fake.users.friend)]
+  const newCode = async () => JSON.parse((await gateway.cli('access', 'pair', '--json')).stdout).code
+  t.match(await owner.ask(`/pair ${await newCode()}`), /as an owner/)
+  await gateway.cli('access', 'allow', 'chat', owner.user)
+  t.match(await invited.ask(`/pair ${await newCode()}`), /^You are paired\./)
+})

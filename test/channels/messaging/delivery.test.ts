@@ -1,0 +1,45 @@
+import t from 'tap'
+import { PLATFORMS } from '../suite/platforms.js'
+import { Stage } from '../suite/stage.js'
+
+const MINUTE = 60_000
+
+t.jobs = 2
+
+t.test('a retry_after of 280 s holds up no other chat, and no stop', async (t) => {
+  const stage = await Stage.start(t, PLATFORMS.telegram)
+  const [limited, other] = [stage.phone(), stage.phone()]
+  stage.fake.fail('sendMessage', 'rate-limit', { retryAfter: 280 })
+  await limited.write('echo waits')
+  await stage.gateway.logged(({ next }) => next === 'wait')
+  t.equal(await other.ask('echo goes'), 'goes')
+  t.same(limited.texts, [])
+  t.equal(await stage.gateway.kill('SIGTERM'), 0)
+  stage.check(t)
+})
+
+for (const name of ['telegram', 'wechat']) {
+  t.test(`${name}: a message from before an outage is answered, after a line saying that it is late`, async (t) => {
+    let behindMs = 30 * MINUTE
+    const start = () => PLATFORMS[name].start({ now: () => Date.now() - behindMs })
+    const stage = await Stage.create(t, { start })
+    const phone = stage.phone()
+    await phone.write('echo old')
+    behindMs = 0
+    await stage.gateway.start()
+    await phone.sees(/^old/)
+    await phone.ask('echo new')
+    t.match(phone.texts, [/^Picked up 30 min late/, /^old$/, /^new$/])
+    stage.check(t)
+  })
+
+  t.test(`${name}: with preserveMarkdown off, an answer is plain text`, async (t) => {
+    const stage = await Stage.start(t, PLATFORMS[name], { preserveMarkdown: false })
+    const phone = stage.phone()
+    const markdown = '# Title\n\n**bold**, `a < b` and [a link](https://x.test/a_b)'
+    const text = await phone.ask(`file ${stage.home.write('answer.md', markdown)}`)
+    t.match(text, /^Title\s+bold, a < b and a link.*https:\/\/x\.test\/a_b/)
+    t.same([phone.shown[0].bold, phone.shown[0].code], [[], []])
+    stage.check(t)
+  })
+}
