@@ -3,15 +3,13 @@ import { Argument, Command, Option } from 'commander'
 import { GatewayError } from '../base/errors.js'
 import { LOG_LEVELS } from '../base/log.js'
 import { VERSION } from '../base/version.js'
+import { optionsOf, reporting, withConfig } from './options.js'
 
 const EXAMPLES = `
 Examples:
   tia-gateway --agent claude --web      Chat with Claude Code in the browser, with no config
   tia-gateway --config gateway.json     Run that config, and remember it for this directory
   tia-gateway status                    See what the running gateway is doing`
-
-const withConfig = (command: Command): Command => command.option('-c, --config <file>', 'the config file')
-const reporting = (command: Command): Command => withConfig(command).option('--json', 'print JSON')
 
 const withStartFlags = (command: Command): Command =>
   withConfig(command)
@@ -33,8 +31,6 @@ function createProgram(): Command {
     .enablePositionalOptions()
     .showSuggestionAfterError()
     .addHelpText('after', EXAMPLES)
-  /** A command's options, with those that were given before its name. */
-  const optionsOf = <Options>(command: Command): Options => ({ ...program.opts(), ...command.opts() }) as Options
 
   withStartFlags(program)
     .argument('[command]')

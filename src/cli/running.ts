@@ -4,7 +4,7 @@ import { callGateway, runningGateways } from '../control/client.js'
 import type { RunningRecord } from '../control/protocol.js'
 import { resolvePath } from '../os/home.js'
 import { realPath } from '../os/paths.js'
-import type { ControlApi } from '../supervisor/gateway.js'
+import type { ControlApi } from '../supervisor/operations.js'
 import type { CommonOptions } from './output.js'
 
 const describe = ({ name, pid, file, directory }: RunningRecord): string =>

@@ -14,7 +14,7 @@ export async function serveControl(record: RunningRecord, api: object): Promise<
   const sockets = new Set<Socket>()
   const server = createServer((socket) => {
     sockets.add(socket)
-    socket.on('close', () => sockets.delete(socket))
+    socket.on('close', () => sockets.delete(socket)).on('error', () => {})
     createInterface({ input: socket })
       .on('error', () => {})
       .once('line', async (line) => socket.end(`${JSON.stringify(await respond(api, line))}\n`))

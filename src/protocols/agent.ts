@@ -21,6 +21,8 @@ export interface OpenRequest {
   /** What the gateway lets the agent do in the chat whose turn is running. They need no permission. */
   tools: ChatTool[]
   territory(): Territory
+  /** Whether the policy denies a call outright. For what we do on an agent's behalf, after it has asked if it wanted to. */
+  forbids(call: ToolCall): boolean
   signal: AbortSignal
   /** Called if the agent must be downloaded first. */
   onDownload(): void

@@ -1,5 +1,6 @@
 import { Mailbox, type Reply } from '../actors/mailbox.js'
 import { addresseesOf, type StoredMessage } from '../chat/messages.js'
+import type { ToolCall } from '../chat/turn-events.js'
 import type { AgentEvent } from '../protocols/agent.js'
 import type { Member } from '../store/bindings.js'
 import { BetweenTurns } from './between-turns.js'
@@ -52,12 +53,13 @@ export class Conversation implements ConversationView {
     this.around = around
     this.#voice = new Voice(around)
     this.keeper = new SessionKeeper(around, {
+      forbids: (call) => this.#forbids(call),
       tools: () => chatTools(this, this.#voice),
       onEvent: (event) => this.#onAgentEvent(event),
       onNews: (line) => this.work?.messages[0] && this.#voice.notice(this.work.messages[0], line),
     })
     this.#permissions = new Permissions(around, () => this.keeper.territory)
-    this.outgoing = new OutgoingFiles(around, this.keeper, this.#permissions, () => this.work?.messages[0]?.sender)
+    this.outgoing = new OutgoingFiles(around, this.keeper, (call) => this.#forbids(call))
     this.#betweenTurns = new BetweenTurns(this.#voice, this.#permissions, this.outgoing)
     this.#queue = new QueueHead(around, this.#voice, () => this.mailbox.tell({ type: 'wake' }))
     this.mailbox = new Mailbox((message) => this.#receive(message), onCrash)
@@ -205,6 +207,11 @@ export class Conversation implements ConversationView {
     this.work = undefined
     if (result.type === 'rerun' && !this.#stopping)
       return this.#startTurn({ messages, prompt: result.prompt, started: false })
+    if (result.type === 'abandoned')
+      await this.around.store.inbox.putBack(
+        this.around.conversation,
+        messages.map(({ seq }) => seq),
+      )
     const more = await this.#answer(messages, result)
     if (this.#stopping) this.#stopping.reply()
     else if (more) await this.#advance()
@@ -217,6 +224,10 @@ export class Conversation implements ConversationView {
     const { outcome, events, note, turn, move } = result
     const answer = { kind: 'answer' as const, to: addresseesOf(messages), outcome, events, note }
     return (await this.#voice.finish({ chat: first.chat, answer, turn, move }, Boolean(this.keeper.ready))).more
+  }
+
+  #forbids(call: ToolCall): boolean {
+    return this.#permissions.judge(call, this.work?.messages[0]?.sender) === 'deny'
   }
 
   async #recall(): Promise<void> {

@@ -1,12 +1,11 @@
 import { fileURLToPath } from 'node:url'
 import { GatewayError } from '../base/errors.js'
-import type { Chat, Sender } from '../chat/messages.js'
-import type { AgentOutput, ChatFile } from '../chat/turn-events.js'
+import type { Chat } from '../chat/messages.js'
+import type { AgentOutput, ChatFile, ToolCall } from '../chat/turn-events.js'
 import { chatFolder } from '../media/chat-files.js'
 import { snapshot } from '../media/snapshot.js'
 import { resolvePath } from '../os/home.js'
 import { locate } from '../policy/territory.js'
-import type { Permissions } from './permissions.js'
 import type { SessionKeeper } from './session-keeper.js'
 import type { Surroundings } from './surroundings.js'
 
@@ -17,15 +16,12 @@ export const isLink = ({ url }: ChatFile): boolean => !url.startsWith('data:')
 export class OutgoingFiles {
   readonly #around: Surroundings
   readonly #keeper: SessionKeeper
-  readonly #permissions: Permissions
-  /** Whose work is under way. */
-  readonly #sender: () => Sender | undefined
+  readonly #forbids: (call: ToolCall) => boolean
 
-  constructor(around: Surroundings, keeper: SessionKeeper, permissions: Permissions, sender: () => Sender | undefined) {
-    this.#sender = sender
+  constructor(around: Surroundings, keeper: SessionKeeper, forbids: (call: ToolCall) => boolean) {
     this.#around = around
     this.#keeper = keeper
-    this.#permissions = permissions
+    this.#forbids = forbids
   }
 
   /** Rejects with a `GatewayError` that says why not. */
@@ -38,10 +34,7 @@ export class OutgoingFiles {
         'FILE_OUTSIDE',
         `${written} is not in the agent's directory, or among the files of this chat.`,
       )
-    if (
-      this.#permissions.judge({ id: 'send_file', name: 'send_file', kind: 'read', paths: [path] }, this.#sender()) ===
-      'deny'
-    ) {
+    if (this.#forbids({ id: 'send_file', name: 'send_file', kind: 'read', paths: [path] })) {
       throw new GatewayError('FILE_DENIED', `The policy does not let ${written} be read.`)
     }
     return snapshot(chatFolder(mediaRoot, chat), path, maxFileBytes)

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { codeOf, messageOf } from '../base/errors.js'
 import { succeedsWithin, unlessAborted } from '../base/time.js'
 import type { Chat, Show } from '../chat/messages.js'
-import type { PastEntry } from '../chat/turn-events.js'
+import type { PastEntry, ToolCall } from '../chat/turn-events.js'
 import { chatFolder } from '../media/chat-files.js'
 import type { Territory } from '../policy/territory.js'
 import type { AgentEvent, AgentSession, ChatTool } from '../protocols/agent.js'
@@ -18,6 +18,7 @@ const PROMPT_EXIT_MS = 4500
 
 export interface KeeperListener {
   tools(): ChatTool[]
+  forbids(call: ToolCall): boolean
   onEvent(event: AgentEvent): void
   /** Something that whoever waits for the session should know. */
   onNews(line: Line): void
@@ -34,6 +35,7 @@ export class SessionKeeper {
   readonly #stopped = new AbortController()
   #session: AgentSession | undefined
   #opening: Promise<AgentSession> | undefined
+  #recalling: Promise<void> | undefined
   #closing: Promise<void> = Promise.resolve()
   #settling: { done: Promise<void>; heard: boolean } | undefined
 
@@ -108,13 +110,20 @@ export class SessionKeeper {
 
   /** An opening goes on when its caller loses interest, and the next caller joins it. */
   open(): Promise<AgentSession> {
+    // A recall has no fallback, so one that fails says nothing about this.
+    if (this.#recalling) return this.#recalling.then(() => this.open())
     return this.#opening ?? this.#track(this.#open())
   }
 
   /** Loads the stored session to learn its past, unless it is in use already. */
   async recall(): Promise<PastEntry[] | undefined> {
     if (this.#opening || this.#session || !this.storedId) return undefined
-    return (await this.#track(this.#prepare().then(() => this.#request(this.storedId, true)))).past
+    const recalled = this.#track(this.#prepare().then(() => this.#request(this.storedId, true)))
+    const done = (): void => {
+      this.#recalling = undefined
+    }
+    this.#recalling = recalled.then(done, done)
+    return (await recalled).past
   }
 
   /** After a cancelled turn: drops what still trickles in, and the session too if that does not stop. */
@@ -190,6 +199,7 @@ export class SessionKeeper {
       tools: this.#listener.tools(),
       signal: this.#stopped.signal,
       territory: () => this.territory,
+      forbids: (call) => this.#listener.forbids(call),
       onDownload: () => this.#listener.onNews((say) => say.waiting.download(this.agent.label)),
       onEvent: (event) => this.#onEvent(event),
     })

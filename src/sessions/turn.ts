@@ -48,9 +48,10 @@ export class Turn implements Work {
   readonly #first: StoredMessage
   readonly #say: Phrases
   readonly #terminalTools: TerminalTools
-  #started: boolean
+  readonly #started: boolean
   /** Set while the agent has the prompt. */
   #session: AgentSession | undefined
+  /** Set from the moment that the agent has the prompt. */
   #silence: SilenceWatch | undefined
   /** Set once the agent has been asked to stop. Without an ending, it is to be prompted again. */
   #stopping: { ending?: Ending; grace: NodeJS.Timeout } | undefined
@@ -93,7 +94,7 @@ export class Turn implements Work {
 
   interrupt(): void {
     if (this.#session) this.#tools.keeper.discard()
-    this.#end(this.#stopping?.ending ?? (this.#started ? this.#ending('cut') : undefined))
+    this.#end(this.#stopping?.ending ?? (this.#silence ? this.#ending('cut') : undefined))
   }
 
   /** Adds a message to this turn, and says whether that could be done. */
@@ -114,7 +115,7 @@ export class Turn implements Work {
       this.messages.push(message)
       this.#notice((say) => say.waiting.steered)
     } else {
-      await store.inbox.putBack(conversation, message.seq)
+      await store.inbox.putBack(conversation, [message.seq])
     }
     return taken
   }
@@ -149,7 +150,6 @@ export class Turn implements Work {
     const session = keeper.ready ?? (await keeper.open())
     const fresh = session.id !== keeper.storedId
     if (!this.#ended && (fresh || !this.#started)) {
-      this.#started = true
       await around.store.inbox.start(
         around.conversation,
         seqsOf(this.messages),

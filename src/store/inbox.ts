@@ -115,9 +115,10 @@ export class Inbox {
     if (session) this.#bindings.saveSession(conversation, session)
   }
 
-  /** For a message that the agent has declined to take. */
-  putBack(conversation: number, seq: number): void {
-    this.#db.run("UPDATE inbox SET state = 'waiting' WHERE conversation = ? AND seq = ?", conversation, seq)
+  /** For messages that the agent has not been given after all. */
+  putBack(conversation: number, seqs: number[]): void {
+    const sql = "UPDATE inbox SET state = 'waiting', prompt = NULL WHERE conversation = ? AND seq = ?"
+    for (const seq of seqs) this.#db.run(sql, conversation, seq)
   }
 
   /** The waiting messages of a channel whose files it has yet to fetch. */

@@ -93,7 +93,8 @@ export class Conversations implements ConversationParent {
 
   async recall(id: number): Promise<void> {
     const child = this.#ensure(id)
-    if (child?.state === 'running') await child.carrier?.thread.peer.remote.recall(id)
+    if (child?.state === 'running')
+      await child.carrier?.thread.peer.remote.recall(id).finally(() => this.#slots.makeRoom())
   }
 
   async stop(graceMs: number): Promise<void> {
@@ -133,6 +134,7 @@ export class Conversations implements ConversationParent {
   #dismiss(id: number): void {
     const child = this.#children.get(id)
     if (child) this.#unname(child)
+    this.#slots.expect(id)
     void child?.stop()
   }
 

@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto'
 import { rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import { startHeartbeat, type Vitals } from '../actors/vitals.js'
@@ -7,13 +6,10 @@ import type { Log } from '../base/log.js'
 import { HOUR, SECOND } from '../base/time.js'
 import { VERSION } from '../base/version.js'
 import type { Wishes } from '../channels/contract.js'
-import type { Chat, Sender } from '../chat/messages.js'
 import { phrases } from '../chat/phrases/index.js'
-import type { ReceivedFile, TurnEvent } from '../chat/turn-events.js'
 import type { ChannelConfig, Config } from '../config/config.js'
 import { runningRecord } from '../control/client.js'
 import { serveControl } from '../control/server.js'
-import { chatFolder } from '../media/chat-files.js'
 import { gatewayFolder } from '../os/home.js'
 import { createSocketFolder, newSocketPath } from '../os/sockets.js'
 import type { AgentSettings } from '../protocols/settings.js'
@@ -23,6 +19,7 @@ import { ChannelChild } from './channel-child.js'
 import { Conversations } from './conversations.js'
 import { clean } from './housekeeping.js'
 import { type LogSink, Logs } from './logs.js'
+import { operationsOf } from './operations.js'
 import { FORCED } from './restart-policy.js'
 import { Secrets } from './secrets.js'
 import type { GatewayOperator, Services } from './services.js'
@@ -39,29 +36,18 @@ export interface ChannelLink {
   webLink?: string
 }
 
-export interface Posting {
-  text: string
-  files?: ReceivedFile[]
-  asPrompt?: boolean
-}
-
-const OPERATOR: Sender = { id: 'operator', role: 'owner' }
-
 export interface StartOptions {
   sink: LogSink
   operator?: GatewayOperator
   wishes?: Wishes
 }
 
-/** What commands can ask of a running gateway. */
-export type ControlApi = Pick<Gateway, 'status' | 'restart' | 'links' | 'mediaFor' | 'post'> & { store: Store['call'] }
-
 /** The root of the tree. It runs on the main thread, which is never terminated. */
 export class Gateway {
   readonly log: Log
-  readonly #services: Services
-  readonly #conversations: Conversations
-  readonly #channels: ChannelChild[]
+  readonly services: Services
+  readonly conversations: Conversations
+  readonly channels: ChannelChild[]
   readonly #startedAt = new Date()
   readonly #timers: NodeJS.Timeout[] = []
   #vitals: Vitals = { heapMb: 0, loopDelayMs: 0 }
@@ -95,13 +81,13 @@ export class Gateway {
 
   private constructor(services: Services) {
     this.log = services.logs.of('supervisor')
-    this.#services = services
-    this.#conversations = new Conversations(services)
-    this.#channels = services.config.channels.map((channel) => this.#channelChild(channel))
+    this.services = services
+    this.conversations = new Conversations(services)
+    this.channels = services.config.channels.map((channel) => this.#channelChild(channel))
   }
 
   async status(): Promise<GatewayStatus> {
-    const { config, store } = this.#services
+    const { config, store } = this.services
     const { id, label, cwd } = config.agents[config.defaultAgent] as AgentSettings
     return {
       name: config.gateway.name,
@@ -110,17 +96,17 @@ export class Gateway {
       startedAt: this.#startedAt.toISOString(),
       agent: { id, label, cwd },
       outbox: store.tables.outbox.depth() + store.tables.ledger.depth(),
-      agentProcesses: this.#conversations.threads.agentProcesses,
-      actors: await actorTree(this.#channels, this.#conversations, this.#vitals),
+      agentProcesses: this.conversations.threads.agentProcesses,
+      actors: await actorTree(this.channels, this.conversations, this.#vitals),
     }
   }
 
   /** With `force`, the actor's thread is ended without notice, as by a crash. */
   async restart(name: string, force = false): Promise<void> {
     if (this.#stopping) throw new GatewayError('GATEWAY_STOPPING', 'The gateway is stopping.')
-    const child = [...this.#channels, ...this.#conversations.all].find((actor) => actor.name === name)
+    const child = [...this.channels, ...this.conversations.all].find((actor) => actor.name === name)
     if (child) return child.restart(force)
-    const carrier = this.#conversations.threads.carriers.find((thread) => thread.name === name)
+    const carrier = this.conversations.threads.carriers.find((thread) => thread.name === name)
     if (carrier && force) return carrier.thread.end(FORCED)
     const why = carrier
       ? `${name} can only be restarted with --force.`
@@ -129,28 +115,9 @@ export class Gateway {
   }
 
   links(): ChannelLink[] {
-    return this.#channels.flatMap(({ config, reported }) =>
+    return this.channels.flatMap(({ config, reported }) =>
       reported?.url ? { channelId: config.id, url: reported.url, ...reported.access } : [],
     )
-  }
-
-  /** Where the files for a chat are put, and which may not be. */
-  mediaFor(chat: Chat): { folder: string; maxBytes: number; closed: string[] } {
-    const { gateway, closedPaths } = this.#services.config
-    this.#checkChat(chat)
-    return { folder: chatFolder(gateway.mediaTempDir, chat), maxBytes: gateway.maxFileBytes, closed: closedPaths }
-  }
-
-  /** Posts to a chat as the bot, or with `asPrompt` starts a turn there as the operator. Resolves once that is stored. */
-  async post(chat: Chat, { text, files = [], asPrompt }: Posting): Promise<void> {
-    this.#checkChat(chat)
-    if (asPrompt) {
-      const id = randomUUID()
-      await this.#conversations.submit({ chat, id, key: id, sender: OPERATOR, text, files })
-    } else {
-      const words: TurnEvent[] = text ? [{ type: 'text', text }] : []
-      await this.#conversations.post(chat, [...words, ...files.map((file): TurnEvent => ({ type: 'file', file }))])
-    }
   }
 
   /** Gives running turns `shutdownGraceMs` to finish. What is waiting stays stored for the next start. */
@@ -159,37 +126,20 @@ export class Gateway {
     return this.#stopping
   }
 
-  #checkChat(chat: Chat): void {
-    const ids = this.#channels.map(({ config }) => config.id)
-    if (ids.some((id) => chat.startsWith(`${id}:`) && chat.length > id.length + 1)) return
-    throw new GatewayError(
-      'CHAT_UNKNOWN',
-      `"${chat}" is not a chat. Write <channel id>:<chat id>; the channels are ${ids.join(', ')}.`,
-    )
-  }
-
   async #start(wishes: Wishes | undefined): Promise<void> {
-    const { config, socketFolder } = this.#services
-    const api: ControlApi = {
-      status: () => this.status(),
-      restart: (name, force) => this.restart(name, force),
-      links: () => this.links(),
-      mediaFor: (chat) => this.mediaFor(chat),
-      post: (chat, content) => this.post(chat, content),
-      store: this.#services.store.call,
-    }
+    const { config, socketFolder } = this.services
     const record = {
       name: config.gateway.name,
       pid: process.pid,
       socket: newSocketPath(socketFolder),
       ...config.origin,
     }
-    const channels = Promise.all(this.#channels.map((channel) => this.#startChannel(channel, wishes)))
+    const channels = Promise.all(this.channels.map((channel) => this.#startChannel(channel, wishes)))
     channels.catch(() => {})
-    this.#stopControl = await serveControl(record, api)
-    await endLeftoverAgents(this.#services)
+    this.#stopControl = await serveControl(record, operationsOf(this))
+    await endLeftoverAgents(this.services)
     await channels
-    this.#conversations.open()
+    this.conversations.open()
 
     const every = (ms: number, chore: () => Promise<unknown>): NodeJS.Timeout =>
       setInterval(() => chore().catch((error) => this.#stopping || this.log.warn(messageOf(error))), ms)
@@ -198,10 +148,10 @@ export class Gateway {
         this.#vitals = vitals
       }),
       every(config.gateway.metricsIntervalMs, () => this.#logMetrics()),
-      every(Math.min(HOUR / 6, Math.max(SECOND, config.gateway.fileTtlMs / 2)), () => clean(this.#services)),
+      every(Math.min(HOUR / 6, Math.max(SECOND, config.gateway.fileTtlMs / 2)), () => clean(this.services)),
     )
     this.#warnAboutAgent()
-    this.log.info(`Started tia-gateway with ${this.#channels.length} channel(s)`)
+    this.log.info(`Started tia-gateway with ${this.channels.length} channel(s)`)
   }
 
   /** A port that cannot be had stops the start. Any other failure is that channel's alone. */
@@ -209,7 +159,7 @@ export class Gateway {
     try {
       await channel.start({
         ...wishes,
-        login: Boolean(this.#services.operator && (wishes?.login || channel.config.forceLogin)),
+        login: Boolean(this.services.operator && (wishes?.login || channel.config.forceLogin)),
       })
     } catch (error) {
       if (codeOf(error) === 'LISTEN_FAILED') throw error
@@ -217,26 +167,26 @@ export class Gateway {
   }
 
   #channelChild(channel: ChannelConfig): ChannelChild {
-    const { store, operator } = this.#services
+    const { store, operator } = this.services
     const atLogin = operator?.atLogin(channel.id)
-    return new ChannelChild(this.#services, channel, {
+    return new ChannelChild(this.services, channel, {
       store: store.call,
-      submit: (message) => this.#conversations.submit(message),
-      addFiles: (seq, fetched) => this.#conversations.addFiles(seq, fetched),
-      recall: (conversation) => this.#conversations.recall(conversation),
+      submit: (message) => this.conversations.submit(message),
+      addFiles: (seq, fetched) => this.conversations.addFiles(seq, fetched),
+      recall: (conversation) => this.conversations.recall(conversation),
       showLoginStep: (step) => atLogin?.show(step),
       askDigits: async (wrongBefore) => atLogin?.askDigits(wrongBefore) ?? '',
       adoptSessions: async () => {
         if (this.#stopping) return
-        const sessions = await this.#conversations.threads.next().thread.peer.remote.listSessions(channel.id)
+        const sessions = await this.conversations.threads.next().thread.peer.remote.listSessions(channel.id)
         for (const id of await store.transact(({ chatList }) => chatList.adopt(channel.id, sessions)))
-          this.#conversations.membersChanged(id)
+          this.conversations.membersChanged(id)
       },
     })
   }
 
   #warnAboutAgent(): void {
-    const { agents, defaultAgent, policy } = this.#services.config
+    const { agents, defaultAgent, policy } = this.services.config
     const { asks, label, nodeAdvice } = agents[defaultAgent] as AgentSettings
     if (nodeAdvice) this.log.warn(nodeAdvice)
     if (asks) this.log.warn(`${label}: ${phrases.en.status.asks[asks]}`)
@@ -256,10 +206,10 @@ export class Gateway {
   }
 
   async #stop(): Promise<void> {
-    const { config, store, socketFolder } = this.#services
+    const { config, store, socketFolder } = this.services
     for (const timer of this.#timers) clearInterval(timer)
-    await this.#conversations.stop(config.gateway.shutdownGraceMs)
-    await Promise.all(this.#channels.map((channel) => channel.stop()))
+    await this.conversations.stop(config.gateway.shutdownGraceMs)
+    await Promise.all(this.channels.map((channel) => channel.stop()))
     await this.#stopControl?.()
     await rm(socketFolder, { recursive: true, force: true })
     store.close()

@@ -35,6 +35,11 @@ export class Slots {
     return this.#leaving.size >= this.#waiting.size ? 'soon' : 'full'
   }
 
+  /** A holder is on its way out, so no other need be evicted for its place. */
+  expect(conversation: number): void {
+    if (this.#held.has(conversation)) this.#leaving.add(conversation)
+  }
+
   release(conversation: number): void {
     this.#waiting.delete(conversation)
     this.#leaving.delete(conversation)
@@ -43,6 +48,8 @@ export class Slots {
     this.#waiting.delete(next)
     this.#held.add(next)
     this.#holders.grant(next)
+    // It may have lost interest while it waited.
+    this.makeRoom()
   }
 
   /** To be called whenever a holder may have become idle. */

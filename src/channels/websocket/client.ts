@@ -89,7 +89,7 @@ export class Client {
   #read({ id: given, text = '', files: parts, senderId }: Record<string, unknown>): NewMessage {
     const files = Array.isArray(parts) && parts.length > 0 ? postedFiles(parts) : undefined
     if (typeof text !== 'string' || !(text.trim() || files)) throw new BadRequest('Message text is required.')
-    if (typeof given === 'number' ? !Number.isSafeInteger(given) : typeof (given ?? '') !== 'string') {
+    if (typeof (given ?? '') !== 'string') {
       throw new BadRequest('Invalid WebSocket message: "id" must be a string.')
     }
     const id = checkedId(String(given ?? ''), 'message id') || randomUUID()

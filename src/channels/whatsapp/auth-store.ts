@@ -47,7 +47,7 @@ export class AuthStore implements AuthenticationState {
   readonly #folder: string
   readonly #fault = new AbortController()
   /** Aborts with the first failure to read or write. The library swallows those, and would go on with wrong keys. */
-  readonly broken = this.#fault.signal
+  readonly broken: AbortSignal = this.#fault.signal
   #queue: Promise<unknown> = Promise.resolve()
   #closed = false
 

@@ -6,15 +6,25 @@ import { locate, type Territory } from '../../policy/territory.js'
 
 const MAX_READ_BYTES = 32 * 2 ** 20
 
-function confined(territory: Territory, requested: string): string {
+export interface FileUser {
+  territory(): Territory
+  isForbidden(kind: 'read' | 'edit', path: string): boolean
+}
+
+function confined(user: FileUser, kind: 'read' | 'edit', requested: string): string {
+  const territory = user.territory()
   const { place, path } = locate(territory, requested)
-  if (place === 'inside') return path
-  const why = place === 'closed' ? 'belongs to the gateway' : `is outside ${territory.cwd}`
+  if (place === 'inside' && !user.isForbidden(kind, path)) return path
+  const why = {
+    closed: 'belongs to the gateway',
+    outside: `is outside ${territory.cwd}`,
+    inside: 'is denied by the policy',
+  }[place]
   throw RequestError.invalidParams(undefined, `${requested} ${why}`)
 }
 
-export async function readTextFile(territory: Territory, { path, line, limit }: ReadTextFileRequest): Promise<string> {
-  const real = confined(territory, path)
+export async function readTextFile(user: FileUser, { path, line, limit }: ReadTextFileRequest): Promise<string> {
+  const real = confined(user, 'read', path)
   const found = await stat(real).catch(() => undefined)
   if (!found) throw RequestError.resourceNotFound(path)
   if (!found.isFile() || found.size > MAX_READ_BYTES) {
@@ -25,8 +35,8 @@ export async function readTextFile(territory: Territory, { path, line, limit }: 
   return lines.slice(first, typeof limit === 'number' ? first + limit : undefined).join('\n')
 }
 
-export async function writeTextFile(territory: Territory, { path, content }: WriteTextFileRequest): Promise<void> {
-  const real = confined(territory, path)
+export async function writeTextFile(user: FileUser, { path, content }: WriteTextFileRequest): Promise<void> {
+  const real = confined(user, 'edit', path)
   await mkdir(dirname(real), { recursive: true })
   await writeFile(real, content)
 }

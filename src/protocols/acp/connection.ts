@@ -5,9 +5,8 @@ import type { Log } from '../../base/log.js'
 import { shorten } from '../../base/text.js'
 import { MINUTE, withDeadline } from '../../base/time.js'
 import { VERSION } from '../../base/version.js'
-import type { Territory } from '../../policy/territory.js'
 import type { AgentPipe } from '../transport.js'
-import { readTextFile, writeTextFile } from './client-files.js'
+import { type FileUser, readTextFile, writeTextFile } from './client-files.js'
 import { type TextChunk, Wire } from './wire.js'
 
 const START_DEADLINE_MS = MINUTE
@@ -16,8 +15,7 @@ const AUTH_REQUIRED = -32000
 const MAX_EARLY_UPDATES = 100
 
 /** Takes what the agent says about one session. */
-export interface SessionListener {
-  territory(): Territory
+export interface SessionListener extends FileUser {
   onText(chunk: TextChunk): void
   onUpdate(update: acp.SessionUpdate): void
   onElicitation(request: acp.CreateElicitationRequest, signal: AbortSignal): Promise<acp.CreateElicitationResponse>
@@ -55,10 +53,10 @@ export class Connection {
         return listener ? listener.onElicitation(params, signal) : { action: 'decline' }
       })
       .onRequest('fs/read_text_file', async ({ params }) => ({
-        content: await readTextFile(this.#territoryOf(params.sessionId), params),
+        content: await readTextFile(this.#listenerOf(params.sessionId), params),
       }))
       .onRequest('fs/write_text_file', async ({ params }) => {
-        await writeTextFile(this.#territoryOf(params.sessionId), params)
+        await writeTextFile(this.#listenerOf(params.sessionId), params)
         return {}
       })
       .connect(wire)
@@ -120,9 +118,9 @@ export class Connection {
     }
   }
 
-  #territoryOf(sessionId: string): Territory {
+  #listenerOf(sessionId: string): SessionListener {
     const listener = this.#listeners.get(sessionId)
     if (!listener) throw RequestError.sessionNotFound(sessionId)
-    return listener.territory()
+    return listener
   }
 }

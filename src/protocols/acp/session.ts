@@ -122,6 +122,10 @@ export class AcpSession implements AgentSession, SessionListener {
     return this.#request.territory()
   }
 
+  isForbidden(kind: 'read' | 'edit', path: string): boolean {
+    return this.#request.forbids({ id: `fs/${kind}`, kind, paths: [path] })
+  }
+
   onText(chunk: { type: 'text' | 'thought'; text: string }): void {
     const banner = this.banner
     this.banner = undefined

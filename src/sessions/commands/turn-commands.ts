@@ -1,5 +1,6 @@
 // Commands about the running turn and the queue behind it.
 import { excerpt } from '../../base/text.js'
+import type { StoredMessage } from '../../chat/messages.js'
 import { isQuestionId } from '../../chat/turn-events.js'
 import type { CommandContext, CommandResult } from './context.js'
 
@@ -7,7 +8,11 @@ const MAX_LISTED = 20
 
 export async function cancel({ conversation, message, say }: CommandContext): Promise<string> {
   const { work } = conversation
-  const held = conversation.held.filter(({ seq }) => seq < message.seq)
+  const meant = ({ seq, chat }: StoredMessage): boolean => seq < message.seq && chat === message.chat
+  // While a command such as `/new` runs, it is the prompt behind it that the user wants stopped.
+  const behindCommand =
+    work && !conversation.turn ? (await conversation.waiting()).filter((next) => meant(next) && !next.command) : []
+  const held = [...conversation.held.filter(meant), ...behindCommand.slice(0, 1)]
   if (held.length > 0) {
     await conversation.drop(held, say.turn.cancelled)
     return say.commands.cleared(held.length)

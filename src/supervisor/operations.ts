@@ -1,0 +1,30 @@
+import type { Store } from '../store/store.js'
+import type { Gateway } from './gateway.js'
+import { mediaFor, post } from './posting.js'
+
+/** All that an operator can ask of a running gateway. Each takes the gateway, and then plain data. */
+const OPERATIONS = {
+  status: (gateway: Gateway) => gateway.status(),
+  restart: (gateway: Gateway, name: string, force?: boolean) => gateway.restart(name, force),
+  links: (gateway: Gateway) => gateway.links(),
+  store: (gateway: Gateway, ...call: Parameters<Store['call']>) => gateway.services.store.call(...call),
+  mediaFor,
+  post,
+}
+
+export type ControlApi = {
+  [Name in keyof typeof OPERATIONS]: (typeof OPERATIONS)[Name] extends (
+    gateway: Gateway,
+    ...args: infer Args
+  ) => infer Result
+    ? (...args: Args) => Result
+    : never
+}
+
+export const operationsOf = (gateway: Gateway): ControlApi =>
+  Object.fromEntries(
+    Object.entries(OPERATIONS).map(([name, operation]) => [
+      name,
+      (operation as (gateway: Gateway) => unknown).bind(undefined, gateway),
+    ]),
+  ) as ControlApi
