@@ -27,4 +27,4 @@ export const operationsOf = (gateway: Gateway): ControlApi =>
       name,
       (operation as (gateway: Gateway) => unknown).bind(undefined, gateway),
     ]),
-  ) as ControlApi
+  ) as unknown as ControlApi
