@@ -1,5 +1,5 @@
 import { GatewayError } from '../base/errors.js'
-import { everyoneListed } from '../channels/messaging/roles.js'
+import { everyoneListed, hasOwner } from '../channels/messaging/roles.js'
 import type { MessagingSettings } from '../channels/messaging/settings.js'
 import { isMessaging } from '../channels/registry.js'
 import type { ChannelConfig } from '../config/config.js'
@@ -24,8 +24,9 @@ export async function access(
   await withStore(config, async (store) => {
     if (action === 'list') return list(store, channelId ? [named()] : channels, options)
     const { id: channel } = named()
+    const listed = everyoneListed(await store.people.of(channel), named() as unknown as MessagingSettings)
     if (action === 'pair') {
-      const code = await store.people.offerCode(channel)
+      const code = await store.people.offerCode(channel, hasOwner(listed) ? 'member' : 'owner')
       return report(
         options,
         { channel, code },
@@ -36,7 +37,8 @@ export async function access(
     const id = user?.trim()
     if (!id || id === '*')
       throw new GatewayError('USAGE', `Name one person: tia-gateway access ${action} ${channel} USER_ID`)
-    const role = ROLES[action]
+    const isOwner = listed.find((person) => person.id === id)?.role === 'owner'
+    const role = action === 'allow' && isOwner ? 'owner' : ROLES[action]
     await store.people.set(channel, { id, role })
     report(options, { channel, id, role }, () => `${id} ${RESULTS[role]} ${channel}.`)
   })

@@ -130,6 +130,7 @@ export const MIGRATIONS: readonly string[] = [
   CREATE TABLE pairing_codes (
     channel TEXT PRIMARY KEY,
     code TEXT NOT NULL,
+    role TEXT NOT NULL CHECK (role IN ('owner', 'member')),
     offered_at INTEGER NOT NULL
   ) STRICT;
 

@@ -31,19 +31,33 @@ export class People {
     this.#db.run('INSERT OR REPLACE INTO people VALUES (?, ?, ?, ?)', channelId, id, role, name ?? known ?? null)
   }
 
-  /** The channel's one-time code. It stays the same until it is used. */
-  offerCode(channelId: string): string {
+  /** The channel's one-time code. It stays the same until it is used, or is wanted for the other role. */
+  offerCode(channelId: string, role: 'owner' | 'member'): string {
     const fresh = Array.from({ length: CODE_LENGTH }, () => CODE_ALPHABET[randomInt(CODE_ALPHABET.length)]).join('')
-    const sql = 'INSERT INTO pairing_codes VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET offered_at = ?3 RETURNING code'
-    return this.#db.column<string>(sql, channelId, fresh, Date.now())[0] as string
+    const sql = `INSERT INTO pairing_codes VALUES (?1, ?2, ?3, ?4) ON CONFLICT DO UPDATE
+                 SET code = iif(role = ?3 AND (role = 'owner' OR offered_at > ?4 - ${INVITATION_MS}), code, ?2), role = ?3, offered_at = ?4
+                 RETURNING code`
+    return this.#db.column<string>(sql, channelId, fresh, role, Date.now())[0] as string
   }
 
-  /** Admits whoever has the code, and uses it up. Only the code for a first owner lasts longer than a day. */
-  redeem(channelId: string, code: string, person: Person): boolean {
-    const offeredSince = person.role === 'owner' ? 0 : Date.now() - INVITATION_MS
-    const sql = 'DELETE FROM pairing_codes WHERE channel = ? AND code = ? AND offered_at > ?'
-    const right = this.#db.run(sql, channelId, code, offeredSince) > 0
-    if (right) this.set(channelId, person)
-    return right
+  /** Uses the code up, and returns the role that it gave. A code for the first owner is an invitation once there is one. */
+  redeem(
+    channelId: string,
+    code: string,
+    person: Omit<Person, 'role'>,
+    hasOwner: boolean,
+  ): 'owner' | 'member' | undefined {
+    const sql = `DELETE FROM pairing_codes WHERE channel = ? AND code = ? AND (offered_at > ? OR (role = 'owner' AND NOT ?))
+                 RETURNING role`
+    const [offered] = this.#db.column<'owner' | 'member'>(
+      sql,
+      channelId,
+      code,
+      Date.now() - INVITATION_MS,
+      Number(hasOwner),
+    )
+    const role = offered && (hasOwner ? 'member' : offered)
+    if (role) this.set(channelId, { ...person, role })
+    return role
   }
 }

@@ -30,6 +30,7 @@ export class ChannelChild {
   #state: ActorState = 'stopped'
   #failure: string | undefined
   #starting: Deferred<void> = deferred()
+  #wishes: Wishes = {}
   #restarts = 0
   #crashes: number[] = []
   #timer: NodeJS.Timeout | undefined
@@ -46,6 +47,7 @@ export class ChannelChild {
   start(wishes: Wishes = {}): Promise<void> {
     if (this.#thread) return this.#starting.promise
     clearTimeout(this.#timer)
+    this.#wishes = wishes
     const { config, store, switchboard } = this.#services
     const { id, type } = this.config
     const data = {
@@ -165,9 +167,9 @@ export class ChannelChild {
     }
 
     this.#failure = this.#services.secrets.redactor.redact(cause.message)
-    if (cause.code === 'RELOAD') {
+    if (cause.code === 'RELOAD' || cause.code === 'LOGGED_IN') {
       this.#log.info(cause.message)
-      return void this.start().catch(() => {})
+      return void this.start({ takeover: cause.code === 'LOGGED_IN' && this.#wishes.takeover }).catch(() => {})
     }
     if (NEEDS_A_PERSON.includes(cause.code ?? '')) {
       this.#state = 'failed'

@@ -73,7 +73,7 @@ class MessagingChannel implements Channel {
       show: (step) => void supervisor.showLoginStep(step).catch(() => {}),
       askDigits: (wrongBefore) => unlessAborted(supervisor.askDigits(wrongBefore), base.signal),
     })
-    throw new GatewayError('RELOAD', 'Logged in.')
+    throw new GatewayError('LOGGED_IN', 'Logged in.')
   }
 
   async #connect(platform: Platform<never>, base: PlatformContext<never>): Promise<void> {

@@ -41,6 +41,8 @@ export interface Connector {
   sendFile?(chat: string, file: OutgoingFile): Promise<Sent>
   /** Marks a user's message as taken, where the platform has a custom for that. */
   markReceived?(chat: string, messageId: string): Promise<void>
+  /** For chats that share their rate limit, as the topics of one group do: the same string for all of them. */
+  paceKeyOf?(chat: string): string
   /** Turns a user id as people type it in the config into the form of `Sender.id`. */
   normalizeUserId?(typed: string): string
 }
@@ -105,6 +107,8 @@ export interface IncomingMessage {
   sender: Sender
   /** Without our own mention. A voice message's transcript is its text, and it then has no attachment. */
   text: string
+  /** The length of the text as it was sent, where that differs. */
+  sentLength?: number
   /** When the user sent it, in milliseconds. */
   sentAt: number
   /** Set in a group. `addressed` means that it mentions us, replies to us or is a command meant for us. */

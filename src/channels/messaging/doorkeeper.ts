@@ -27,7 +27,7 @@ export class Doorkeeper {
 
   /** The code for the first owner, while there is none. */
   async pairingCode(): Promise<string | undefined> {
-    return hasOwner(await this.#listed()) ? undefined : this.#context.store.people.offerCode(this.#context.id)
+    return hasOwner(await this.#listed()) ? undefined : this.#context.store.people.offerCode(this.#context.id, 'owner')
   }
 
   /** A stranger hears nothing, not even that a `code` was wrong. */
@@ -58,10 +58,11 @@ export class Doorkeeper {
     listed: Listed[],
   ): Promise<Admitted['role'] | undefined> {
     const { id: channelId, store, log } = this.#context
-    const role = hasOwner(listed) ? 'member' : 'owner'
+    const owned = hasOwner(listed)
     const guesses = this.#wrongCodes.get(id) ?? 0
-    if (standing === 'owner' || standing === role || guesses >= MAX_WRONG_CODES) return undefined
-    if (await store.people.redeem(channelId, code, { id, role, name })) {
+    if (standing === 'owner' || (standing === 'member' && owned) || guesses >= MAX_WRONG_CODES) return undefined
+    const role = await store.people.redeem(channelId, code, { id, name }, owned)
+    if (role) {
       log.info(`Paired ${id} as ${role === 'owner' ? 'the owner' : 'a member'}`)
       return role
     }

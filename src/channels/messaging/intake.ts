@@ -22,7 +22,7 @@ export class Intake {
   readonly #delivery: Delivery
   readonly #downloads: Downloads
   /** Who is in the middle of a paste, whose later pieces do not mention us. */
-  #pasting: { chat: string; senderId: string; until: number } | undefined
+  readonly #pasting = new Map<string, NodeJS.Timeout>()
 
   constructor(
     context: ChannelContext<MessagingSettings>,
@@ -60,11 +60,13 @@ export class Intake {
   async #admit(incoming: IncomingMessage): Promise<NewMessage | undefined> {
     const { id: channelId, settings } = this.#context
     const { id, fingerprint, quote, sentAt, group, attachments = [] } = incoming
-    if (!this.#isForUs(incoming)) return undefined
+    const paster = `${incoming.chat} ${incoming.sender.id}`
+    if (group && !group.addressed && settings.groupRequireMention && !this.#pasting.has(paster)) return undefined
     const code = this.#pairingCodeIn(incoming.text)
     const sender = await this.#doorkeeper.admit(incoming.sender, code)
     const text = code ? '/pair' : incoming.text.trim() && incoming.text
     if (!sender) return undefined
+    if (group) this.#notePasting(paster, this.#looksCut(incoming))
     return {
       chat: chatOf(channelId, incoming.chat),
       id,
@@ -98,14 +100,14 @@ export class Intake {
     this.#connector.markReceived?.(incoming.chat, incoming.id).catch((error) => log.debug(messageOf(error)))
   }
 
-  #isForUs({ chat, sender, group, text }: IncomingMessage): boolean {
-    if (!group || !this.#context.settings.groupRequireMention) return true
-    const pasting = this.#pasting
-    const goesOn = pasting?.chat === chat && pasting.senderId === sender.id && Date.now() < pasting.until
-    if (!group.addressed && !goesOn) return false
-    if (goesOn) this.#pasting = undefined
-    if (this.#looksCut(text)) this.#pasting = { chat, senderId: sender.id, until: Date.now() + FOLLOW_UP_MS }
-    return true
+  #notePasting(paster: string, goesOn: boolean): void {
+    clearTimeout(this.#pasting.get(paster))
+    this.#pasting.delete(paster)
+    if (goesOn)
+      this.#pasting.set(
+        paster,
+        setTimeout(() => this.#pasting.delete(paster), FOLLOW_UP_MS),
+      )
   }
 
   #pairingCodeIn(text: string): string | undefined {
@@ -115,11 +117,12 @@ export class Intake {
     return isCommand ? code?.replace(/[ -]/g, '').toUpperCase() : undefined
   }
 
-  #looksCut(text: string): boolean {
-    return text.length >= (this.#connector.capabilities.pasteCutLength ?? Number.POSITIVE_INFINITY)
+  #looksCut({ text, sentLength = text.length }: IncomingMessage): boolean {
+    return sentLength >= (this.#connector.capabilities.pasteCutLength ?? Number.POSITIVE_INFINITY)
   }
 
-  #pacingOf({ text, attachments = [] }: IncomingMessage): Pacing {
+  #pacingOf(incoming: IncomingMessage): Pacing {
+    const { text, sentLength = text.length, attachments = [] } = incoming
     const {
       mergeDebounceMs,
       maxMergeMessages: max,
@@ -128,12 +131,12 @@ export class Intake {
       steerWhileBusy,
     } = this.#context.settings
     const rateLimit = rateLimitMax > 0 ? { max: rateLimitMax, windowMs: rateLimitWindowMs } : undefined
-    const cut = this.#looksCut(text)
+    const cut = this.#looksCut(incoming)
     const steer = (steerWhileBusy && !cut) || undefined
     if (mergeDebounceMs === 0) return { rateLimit, steer }
     const expectsMore = cut || (attachments.some(({ kind }) => kind !== 'voice') && !text.trim())
     // An app cuts at the last line break that fits, and drops it; only without one does it fill the message.
-    const joint = text.length >= this.#connector.capabilities.maxText.length || /\s$/.test(text) ? '' : '\n'
+    const joint = sentLength >= this.#connector.capabilities.maxText.length || /\s$/.test(text) ? '' : '\n'
     return {
       merge: { quietMs: Math.max(mergeDebounceMs, expectsMore ? FOLLOW_UP_MS : 0), max },
       joint: cut ? joint : undefined,

@@ -39,6 +39,7 @@ export async function open(context: ConnectorContext<TelegramSettings>, timing: 
     capabilities,
     account: botId,
     run: () => poll(context, call, timing),
+    paceKeyOf: (chat) => chat.replace(/:.*/, ''),
     showLive: createLiveView(call),
     async send(chat, message) {
       return { messageId: await put(call, destinationOf(chat), message, messageBehind(message.replaces)) }

@@ -35,6 +35,7 @@ export function readMessage(message: Message, bot: Bot): IncomingMessage | undef
     chat: chatOf(message),
     sender: senderOf(message),
     text: 'text' in message || attachment ? startAsHelp(words) : `${describe(message)} ${words}`.trimEnd(),
+    sentLength: wordsOf(message).text.length,
     sentAt: message.date * 1000,
     group: inGroup ? { addressed: mentionsUs || isOurCommand || original?.from?.id === bot.id } : undefined,
     quote: selectedQuote(message) ?? (original && (wordsOf(original).text || describe(original))),

@@ -168,6 +168,8 @@ export const en = {
     pickOrWrite: 'Reply with a number, or in your own words.',
     moreLines: (n: number) => `... and ${count(n, 'more line')}`,
     held: '(There is more. Send any message to get the rest.)',
+    givenUp:
+      'This chat keeps refusing one reply, so it is no longer tried. The operator can read it with "tia-gateway history".',
     parked: 'A reply could not be delivered. It is kept, and will be tried again at your next message.',
   },
 

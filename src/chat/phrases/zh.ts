@@ -157,6 +157,7 @@ export const zh: typeof en = {
     pickOrWrite: '请回复数字，或直接写下你的回答。',
     moreLines: (n) => `……还有 ${n} 行`,
     held: '（还有后续内容，发送任意消息即可继续接收。）',
+    givenUp: '有一条回复一直被此聊天拒收，不再重试。管理员可以用“tia-gateway history”查看。',
     parked: '有一条回复没能送达。它已保存，会在你下次发消息时重试。',
   },
 

@@ -18,7 +18,7 @@ import type { Entry, LedgerPage, Send, SendBody } from '../../../store/ledger.js
 import { Allowance } from './allowance.js'
 import { compose, composeQuestion, digestOf, textBlocks, withPrefix } from './compose.js'
 import { Presence } from './presence.js'
-import type { Line, Route } from './route.js'
+import type { Line, PaceClock, Route } from './route.js'
 import { SendQueue } from './send-queue.js'
 import { freshMark, type Item, type TurnMark, TurnScript } from './turn-script.js'
 
@@ -44,14 +44,16 @@ export class Courier {
   #mark: TurnMark | undefined
   #turn: { script: TurnScript; presence: Presence; quiet: boolean } | undefined
 
-  constructor(line: Line, chat: Chat) {
-    this.#route = { line, chat, localId: localIdOf(chat), inGroup: false, say: phrases.en, blockedUntil: 0 }
+  constructor(line: Line, chat: Chat, clock: PaceClock) {
+    this.#route = { line, chat, localId: localIdOf(chat), inGroup: false, say: phrases.en, clock }
     this.mailbox = new Mailbox((message) => this.#receive(message), line.fail)
     this.mailbox.tell({ type: 'start' })
   }
 
   get isIdle(): boolean {
-    return !this.#turn && this.mailbox.depth === 0 && this.#queue?.isEmpty && this.#route.blockedUntil < Date.now()
+    return (
+      !this.#turn && this.mailbox.depth === 0 && this.#queue?.isEmpty && this.#route.clock.blockedUntil < Date.now()
+    )
   }
 
   get unsentQuestion(): string | undefined {
@@ -97,9 +99,16 @@ export class Courier {
       lastMessage?.sentAt ?? lastMessage?.receivedAt ?? 0,
       sentSinceThen,
     )
-    this.#queue = new SendQueue(route, this.#allowance, unsent, ({ kind }) => {
-      if (kind !== 'notice' && context.settings.notifyFailures)
-        this.mailbox.tell({ type: 'say', text: route.say.delivery.parked, kind: 'progress' })
+    this.#queue = new SendQueue(route, this.#allowance, unsent, {
+      expectsMore: () => Boolean(this.#turn),
+      onTrouble: ({ kind }, trouble) => {
+        if (kind === 'notice' || !context.settings.notifyFailures) return
+        this.mailbox.tell({
+          type: 'say',
+          text: route.say.delivery[trouble],
+          kind: trouble === 'parked' ? 'progress' : undefined,
+        })
+      },
     })
   }
 
@@ -149,7 +158,7 @@ export class Courier {
     await this.#post('notice', textBlocks(unanswered ? verdict : undefined), { mark })
 
     const sent = await line.context.store.ledger.lastOf(chat, questionId)
-    if (!sent?.buttons || !sent.messageId || !line.online || Date.now() < this.#route.blockedUntil) return
+    if (!sent?.buttons || !sent.messageId || !line.online || Date.now() < this.#route.clock.blockedUntil) return
     const asked = shorten(sent.plain.slice(0, sent.plain.lastIndexOf('1. ')).trim(), 1000)
     const [closed] = render(textBlocks(`${asked}\n\n${verdict}`), line.connector.capabilities)
     // Buttons that stay do no harm: each names its question.

@@ -1,12 +1,12 @@
 import { type Deferred, deferred, MINUTE, SECOND } from '../../../base/time.js'
-import type { Chat, ChatOutput } from '../../../chat/messages.js'
+import { type Chat, type ChatOutput, localIdOf } from '../../../chat/messages.js'
 import type { Format } from '../../../markup/types.js'
 import type { ChannelContext } from '../../contract.js'
 import type { Connector } from '../connector.js'
 import type { MessagingSettings } from '../settings.js'
 import { Courier, type CourierMessage } from './courier.js'
 import { OverallPace } from './overall-pace.js'
-import type { Line } from './route.js'
+import type { Line, PaceClock } from './route.js'
 
 /** Room in each message for the line that says that the rest is held. */
 const HELD_LINE_ROOM = 100
@@ -22,6 +22,7 @@ export class Delivery implements Line {
   online = false
   readonly #broken: Deferred<never> = deferred()
   readonly #couriers = new Map<Chat, { courier: Courier; usedAt: number }>()
+  readonly #clocks = new Map<string, PaceClock>()
   readonly #presses = new Map<number, (note: string | undefined) => void>()
   /** What is shown while older replies are being fetched, which it must not overtake. */
   #behind: ChatOutput[] | undefined = []
@@ -100,14 +101,22 @@ export class Delivery implements Line {
   }
 
   #courierOf(chat: Chat): Courier {
-    const courier = this.#couriers.get(chat)?.courier ?? new Courier(this, chat)
+    const courier = this.#couriers.get(chat)?.courier ?? new Courier(this, chat, this.#clockOf(localIdOf(chat)))
     this.#couriers.set(chat, { courier, usedAt: Date.now() })
     return courier
+  }
+
+  #clockOf(localId: string): PaceClock {
+    const key = this.connector.paceKeyOf?.(localId)
+    const clock = (key && this.#clocks.get(key)) || { sentAt: 0, editedAt: 0, blockedUntil: 0 }
+    if (key) this.#clocks.set(key, clock)
+    return clock
   }
 
   #forgetIdle(): void {
     for (const [chat, { courier, usedAt }] of this.#couriers) {
       if (courier.isIdle && Date.now() - usedAt > 5 * MINUTE) this.#couriers.delete(chat)
     }
+    if (this.#couriers.size === 0) this.#clocks.clear()
   }
 }

@@ -1,30 +1,40 @@
+import { setTimeout as sleep } from 'node:timers/promises'
 import { SECOND } from '../../../base/time.js'
 
-/** A platform's limit on calls a second, over all chats. Bursts below it are not slowed. */
+/** Calls that may go at once after a quiet spell. */
+const BURST = 3
+
+/** A platform's limit on calls a second, over all chats. They are spaced evenly, so that no delay can bunch them up. */
 export class OverallPace {
-  readonly #perSecond: number
-  /** The times of the last calls, some of which may lie ahead. */
-  readonly #slots: number[] = []
+  readonly #gapMs: number
+  /** When the calls made so far would be over, had each waited its gap. */
+  #busyUntil = 0
+  #line: Promise<void> = Promise.resolve()
+  #waiting = 0
 
   constructor(perSecond = Number.POSITIVE_INFINITY) {
-    this.#perSecond = perSecond
+    this.#gapMs = SECOND / perSecond
   }
 
-  /** Books a call, and returns how long it has to wait. */
-  book(now = Date.now()): number {
-    this.#forget(now)
-    const slot = this.#slots.length < this.#perSecond ? now : (this.#slots.at(-this.#perSecond) as number) + SECOND
-    this.#slots.push(slot)
-    return slot - now
+  /** Resolves when a call may be made. */
+  take(): Promise<void> {
+    this.#waiting++
+    this.#line = this.#line.then(async () => {
+      while (!this.#book()) await sleep(this.#gapMs / 2)
+      this.#waiting--
+    })
+    return this.#line
   }
 
-  /** Books a call that can be left out, unless that would crowd those that cannot. */
-  bookSpare(now = Date.now()): boolean {
-    this.#forget(now)
-    return this.#slots.length < this.#perSecond / 2 && this.book(now) === 0
+  /** For a call that can be left out, and must not hold up those that cannot. */
+  takeSpare(): boolean {
+    return this.#waiting === 0 && this.#book()
   }
 
-  #forget(now: number): void {
-    while ((this.#slots[0] ?? now) <= now - SECOND) this.#slots.shift()
+  #book(): boolean {
+    const now = performance.now()
+    if (this.#busyUntil - now > (BURST - 1) * this.#gapMs) return false
+    this.#busyUntil = Math.max(this.#busyUntil, now) + this.#gapMs
+    return true
   }
 }

@@ -4,6 +4,7 @@ import { excerpt } from '../../../base/text.js'
 import { SECOND } from '../../../base/time.js'
 import { measure, render, renderPreview } from '../../../markup/index.js'
 import { failureOf } from '../failures.js'
+import { textBlocks } from './compose.js'
 import type { Route } from './route.js'
 import type { TurnScript } from './turn-script.js'
 
@@ -15,6 +16,7 @@ const SHORTEST_TICK_MS = 50
 export class Presence {
   readonly #route: Route
   readonly #script: TurnScript
+  readonly #frameMs: number
   readonly #startedAt = Date.now()
   readonly #ticker: NodeJS.Timeout
   #typing: NodeJS.Timeout | undefined
@@ -25,6 +27,7 @@ export class Presence {
     const { connector, context } = route.line
     const { live } = connector.capabilities
     const frameMs = live ? (route.inGroup ? live.groupMs : live.chatMs) : SECOND
+    this.#frameMs = frameMs
     this.#route = route
     this.#script = script
     this.#ticker = setInterval(
@@ -64,7 +67,7 @@ export class Presence {
       mark.live && this.#quietMs >= (line.connector.capabilities.live?.refreshMs ?? Number.POSITIVE_INFINITY)
     if (version === this.#shown.version && progress === this.#shown.progress && !stale) return false
     const frame = this.#frame(progress)
-    if ((!frame.text && !frame.progress) || Date.now() < this.#route.blockedUntil || !line.pace.bookSpare())
+    if ((!frame.text && !frame.progress) || Date.now() < this.#route.clock.blockedUntil || !this.#takeTurn())
       return false
 
     const { key = randomUUID(), handle: before } = mark.live ?? {}
@@ -82,6 +85,14 @@ export class Presence {
   end(): void {
     clearInterval(this.#ticker)
     this.setTyping(false)
+  }
+
+  /** A tick may come a little early. */
+  #takeTurn(): boolean {
+    const { clock, line } = this.#route
+    if (Date.now() - clock.editedAt < this.#frameMs * 0.98 || !line.pace.takeSpare()) return false
+    clock.editedAt = Date.now()
+    return true
   }
 
   get #quietMs(): number {
@@ -105,19 +116,22 @@ export class Presence {
     const { markup, maxText } = this.#route.line.connector.capabilities
     const progress = render([{ type: 'text', text: line }], { markup, maxText })[0]?.text ?? ''
     const room = { ...maxText, length: maxText.length - 2 * measure(progress, maxText.unit) }
-    return { text: renderPreview(this.#script.blocks, { markup, maxText: room }), progress }
+    const { format } = this.#route.line
+    const blocks =
+      format.markup === markup ? this.#script.blocks : textBlocks(renderPreview(this.#script.blocks, format))
+    return { text: renderPreview(blocks, { markup, maxText: room }), progress }
   }
 
   #signal(typing: boolean): void {
-    const { line, localId, blockedUntil } = this.#route
-    if (line.online && Date.now() >= blockedUntil)
+    const { line, localId, clock } = this.#route
+    if (line.online && Date.now() >= clock.blockedUntil)
       line.connector.setTyping?.(localId, typing).catch((error) => this.#onFailure(error))
   }
 
   /** None of this is worth a retry, and the answer itself will meet whatever is wrong. */
   #onFailure(error: unknown): void {
     const failure = failureOf(error)
-    if (failure.type === 'rate-limited') this.#route.blockedUntil = Date.now() + failure.retryAfterMs
+    if (failure.type === 'rate-limited') this.#route.clock.blockedUntil = Date.now() + failure.retryAfterMs
     this.#route.line.context.log.debug(messageOf(error), { chat: this.#route.chat })
   }
 }

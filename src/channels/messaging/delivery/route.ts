@@ -25,6 +25,13 @@ export interface Route {
   readonly localId: string
   inGroup: boolean
   say: Phrases
+  readonly clock: PaceClock
+}
+
+/** When a chat was last sent to. Chats that share a rate limit share this. */
+export interface PaceClock {
+  sentAt: number
+  editedAt: number
   /** The platform has asked for quiet until then. */
   blockedUntil: number
 }

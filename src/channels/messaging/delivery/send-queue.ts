@@ -7,30 +7,35 @@ import type { Allowance } from './allowance.js'
 import type { Route } from './route.js'
 import { afterFailure } from './send-policy.js'
 
-/** A send that has failed this often while others went through is given up. */
+/** A send that has been refused this often while others went through is given up. */
 const MAX_STRIKES = 3
+
+export interface QueueListener {
+  /** Whether more sends are sure to follow those that are queued. */
+  expectsMore(): boolean
+  onTrouble(send: Send, trouble: 'parked' | 'givenUp'): void
+}
 
 /** Takes one chat's sends from the ledger to the platform: in order, paced, and with bounded retries. */
 export class SendQueue {
   readonly #route: Route
   readonly #allowance: Allowance
-  readonly #onParked: (send: Send) => void
+  readonly #listener: QueueListener
   /** In order, parked ones included. */
   #sends: Send[]
-  /** Parked, and not overtaken by a send that went through since. */
-  readonly #failedLately = new Set<Send>()
+  /** Parked, and not overtaken by a send that went through since; with whether the platform refused it. */
+  readonly #failedLately = new Map<Send, boolean>()
   #attempts = 0
-  #lastSentAt = 0
   #pumping: Promise<void> | undefined
   #inFlight: Promise<unknown> | undefined
   #sending: Send | undefined
   #parkTimer: NodeJS.Timeout | undefined
 
-  constructor(route: Route, allowance: Allowance, unsent: Send[], onParked: (send: Send) => void) {
+  constructor(route: Route, allowance: Allowance, unsent: Send[], listener: QueueListener) {
     this.#route = route
     this.#allowance = allowance
     this.#sends = unsent
-    this.#onParked = onParked
+    this.#listener = listener
     this.retryParked()
   }
 
@@ -56,7 +61,7 @@ export class SendQueue {
   add(sends: Send[]): void {
     this.#sends.push(...sends)
     // If the platform is back, what was parked goes first.
-    if (sends.some(({ kind }) => kind === 'answer')) this.#unpark([...this.#failedLately])
+    if (sends.some(({ kind }) => kind === 'answer')) this.#unpark([...this.#failedLately.keys()])
     this.pump()
   }
 
@@ -101,10 +106,10 @@ export class SendQueue {
     const route = this.#route
     const { chatMs, groupMs } = route.line.connector.capabilities.pace
     const waitMs = (): number =>
-      Math.max(this.#lastSentAt + (route.inGroup ? groupMs : chatMs), route.blockedUntil) - Date.now()
+      Math.max(route.clock.sentAt + (route.inGroup ? groupMs : chatMs), route.clock.blockedUntil) - Date.now()
     while (waitMs() > 0) await sleep(waitMs())
-    const overallMs = route.line.pace.book()
-    if (overallMs > 0) await sleep(overallMs)
+    route.clock.sentAt = Date.now()
+    await route.line.pace.take()
   }
 
   async #attempt(send: Send): Promise<void> {
@@ -112,7 +117,7 @@ export class SendQueue {
       (sent) => ({ sent }),
       (error: unknown) => ({ error }),
     )
-    this.#lastSentAt = Date.now()
+    this.#route.clock.sentAt = Date.now()
     if ('error' in outcome) return this.#onFailure(send, outcome.error)
 
     send.messageId = outcome.sent?.messageId
@@ -132,7 +137,8 @@ export class SendQueue {
   }
 
   #outgoing({ key, text, plain, usePlain, buttons, replaces }: Send): OutgoingMessage {
-    const isLastForNow = this.#allowance.left === 1 && this.#sends.filter(({ state }) => state === 'pending').length > 1
+    const more = this.#listener.expectsMore() || this.#sends.filter(({ state }) => state === 'pending').length > 1
+    const isLastForNow = this.#allowance.left === 1 && more
     const footer = isLastForNow ? `\n\n${this.#route.say.delivery.held}` : ''
     return { key, text: (usePlain ? plain : text) + footer, plain: usePlain, buttons, replaces }
   }
@@ -149,7 +155,7 @@ export class SendQueue {
 
     switch (next.type) {
       case 'wait':
-        this.#route.blockedUntil = Date.now() + next.ms
+        this.#route.clock.blockedUntil = Date.now() + next.ms
         return
       case 'use-plain':
         send.usePlain = true
@@ -159,27 +165,28 @@ export class SendQueue {
       case 'drop':
         return this.#settle([send], 'dropped')
       case 'park':
-        return this.#park(send)
+        return this.#park(send, failure.type !== 'retry')
     }
   }
 
-  async #park(send: Send): Promise<void> {
+  async #park(send: Send, refused: boolean): Promise<void> {
     send.parkings = (send.parkings ?? 0) + 1
-    this.#failedLately.add(send)
+    this.#failedLately.set(send, refused)
     await this.#settle(this.#batchOf(send), 'parked')
     clearTimeout(this.#parkTimer)
     this.#parkTimer = setTimeout(() => this.retryParked(), this.#route.line.context.settings.deliveryParkTimeoutMs)
-    if (send.parkings === 1) this.#onParked(send)
+    if (send.parkings === 1) this.#listener.onTrouble(send, 'parked')
   }
 
-  /** A success shows that the platform works, so what is parked is at fault itself. The rest of its reply goes on without it. */
+  /** A success shows that the platform works, so what it refused is at fault itself. The rest of its reply goes on without it. */
   async #strikeOvertaken(): Promise<void> {
-    for (const send of this.#failedLately) {
+    for (const [send, refused] of this.#failedLately) {
       this.#failedLately.delete(send)
-      if (send.state !== 'parked') continue
+      if (send.state !== 'parked' || !refused) continue
       send.strikes = (send.strikes ?? 0) + 1
       await this.#settle([send], send.strikes < MAX_STRIKES ? 'parked' : 'undeliverable')
-      for (const other of this.#batchOf(send)) if (other !== send && send.usePlain) other.state = 'pending'
+      if (send.strikes >= MAX_STRIKES) this.#listener.onTrouble(send, 'givenUp')
+      for (const other of this.#batchOf(send)) if (other !== send) other.state = 'pending'
     }
   }
 
