@@ -91,6 +91,28 @@ function licensesOf(inputs) {
   return notices.join(`\n${'-'.repeat(80)}\n`)
 }
 
+/** The channels' registry also leads to their code, and so to every platform's library. */
+const onlySettings = {
+  name: 'only-settings',
+  setup: (bundler) => bundler.onResolve({ filter: /\/(connector|channel)\.js$/ }, () => ({ external: true })),
+}
+
+/** What a config's `$schema` points to. */
+async function buildSchema() {
+  const outfile = 'dist/json-schema.js'
+  await build({
+    ...common,
+    entryPoints: ['src/config/json-schema.ts'],
+    outfile,
+    bundle: true,
+    packages: 'external',
+    plugins: [onlySettings],
+  })
+  const { configJsonSchema } = await import(`../${outfile}`)
+  writeFileSync('dist/config.schema.json', JSON.stringify(await configJsonSchema({ lenient: true }), null, 2))
+  rmSync(outfile)
+}
+
 async function buildFiles() {
   rmSync('build', { recursive: true, force: true })
   await build({
@@ -111,6 +133,7 @@ function buildTypes() {
 }
 
 await buildProduct()
+await buildSchema()
 await buildWeb()
 if (process.argv.includes('--package')) buildTypes()
 else await buildFiles()

@@ -4,6 +4,7 @@ import { GatewayError } from '../base/errors.js'
 import { LOG_LEVELS } from '../base/log.js'
 import { VERSION } from '../base/version.js'
 import { optionsOf, reporting, withConfig } from './options.js'
+import { addSetupCommands } from './setup-commands.js'
 
 const EXAMPLES = `
 Examples:
@@ -45,6 +46,7 @@ function createProgram(): Command {
   withStartFlags(program.command('supervise'))
     .description('run the gateway as a service, with JSON lines for output')
     .action(async (_options, command) => (await import('./run.js')).supervise(optionsOf(command)))
+  addSetupCommands(program)
   reporting(program.command('agents'))
     .description('list the agents, and which are installed')
     .action(async (_options, command) => (await import('./agents.js')).agents(optionsOf(command)))

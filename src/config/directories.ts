@@ -1,12 +1,12 @@
 // directories.json says which config each launch directory uses: a pointer to a file, or the config itself.
 import { realpathSync } from 'node:fs'
 import { dirname, join } from 'node:path'
-import { applyEdits, modify } from 'jsonc-parser'
 import { GatewayError } from '../base/errors.js'
 import { writePrivateFile } from '../base/files.js'
 import { resolvePath, stateRoot } from '../os/home.js'
 import { realPath } from '../os/paths.js'
-import { type ConfigSource, JsonFile } from './source.js'
+import { applyChange } from './json-edits.js'
+import { type ConfigSource, JsonFile, type KeyPath } from './source.js'
 
 interface Entry {
   config?: unknown
@@ -20,24 +20,36 @@ const entryIn = (index: JsonFile | undefined, directory: string): Entry =>
 
 export const launchDirectory = (): string => realpathSync(process.cwd())
 
-export function sourceOfFile(path: string): ConfigSource {
-  const file = JsonFile.read(path)
-  if (!file) throw new GatewayError('CONFIG_MISSING', `There is no config file at ${path}.`)
-  return { value: file.value, file: realPath(path), baseDirectory: dirname(path), placeOf: (key) => file.placeOf(key) }
+/** Where a directory's config stands, or would be saved. */
+export interface ConfigPlace {
+  directory: string
+  path: string
+  /** Leads to the config inside that file. Empty for a file of its own. */
+  keys: KeyPath
+}
+
+/** The file named on the command line, else the one that the directory points to, else its entry in directories.json. */
+export function placeOfConfig(directory: string, named: string | undefined): ConfigPlace {
+  const path = named ? resolvePath(directory, named) : entryIn(JsonFile.read(indexPath()), directory).configPath
+  return path
+    ? { directory, path, keys: [] }
+    : { directory, path: indexPath(), keys: ['directories', directory, 'config'] }
+}
+
+export function sourceAt({ directory, path, keys }: ConfigPlace, file: JsonFile): ConfigSource {
+  const placeOf = (key: KeyPath): string => file.placeOf([...keys, ...key])
+  return keys.length > 0
+    ? { value: entryIn(file, directory).config ?? {}, baseDirectory: directory, placeOf }
+    : { value: file.value, file: realPath(path), baseDirectory: dirname(path), placeOf }
 }
 
 /** The config named on the command line, else the directory's. */
 export function findConfig(directory: string, named: string | undefined): ConfigSource | undefined {
-  if (named) return sourceOfFile(resolvePath(directory, named))
-  const index = JsonFile.read(indexPath())
-  const { config, configPath } = entryIn(index, directory)
-  if (configPath) return sourceOfFile(configPath)
-  if (!index || !config) return undefined
-  return {
-    value: config,
-    baseDirectory: directory,
-    placeOf: (key) => index.placeOf(['directories', directory, 'config', ...key]),
-  }
+  const place = placeOfConfig(directory, named)
+  const file = JsonFile.read(place.path)
+  if (place.keys.length > 0) return file && entryIn(file, directory).config ? sourceAt(place, file) : undefined
+  if (!file) throw new GatewayError('CONFIG_MISSING', `There is no config file at ${place.path}.`)
+  return sourceAt(place, file)
 }
 
 /** Like `findConfig`, with an empty config for none. */
@@ -48,8 +60,6 @@ export const configOrNothing = (directory: string, named: string | undefined): C
 export async function rememberConfig(directory: string, configPath: string): Promise<void> {
   const index = JsonFile.read(indexPath())
   if (entryIn(index, directory).configPath === configPath) return
-  const text = index?.text ?? '{}'
-  const formattingOptions = { insertSpaces: true, tabSize: 2 }
-  const edits = modify(text, ['directories', directory, 'configPath'], configPath, { formattingOptions })
-  await writePrivateFile(realPath(indexPath()), applyEdits(text, edits))
+  const pointer = { path: ['directories', directory, 'configPath'], value: configPath }
+  await writePrivateFile(realPath(indexPath()), applyChange(index?.text ?? '', pointer))
 }

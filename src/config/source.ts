@@ -27,7 +27,7 @@ export interface ConfigSource {
   placeOf(path: KeyPath): string
 }
 
-const spell = (path: KeyPath): string =>
+export const spell = (path: KeyPath): string =>
   path.map((key, index) => (typeof key === 'number' ? `[${key}]` : index > 0 ? `.${key}` : key)).join('')
 
 export function configError(source: Pick<ConfigSource, 'placeOf'>, problems: Problem[]): GatewayError {
