@@ -11,6 +11,7 @@ const common = { platform: 'node', format: 'esm', target: 'node20.20', logLevel:
 const EXTERNAL = [
   '@photostructure/sqlite',
   'piscina',
+  'silk-wasm',
   'telegraf',
   '@larksuiteoapi/node-sdk',
   '@whiskeysockets/baileys',
@@ -28,6 +29,7 @@ async function buildProduct() {
       index: 'src/index.ts',
       worker: 'src/supervisor/worker.ts',
       'render-worker': 'src/markup/render-worker.ts',
+      'media-worker': 'src/media/media-worker.ts',
     },
     outdir: 'dist',
     bundle: true,

@@ -1,0 +1,3 @@
+import { createPool } from '../base/pool.js'
+
+export const inMediaPool = createPool<typeof import('./media-worker.js')>(new URL('./media-worker.js', import.meta.url))
