@@ -1,23 +1,26 @@
 // A strict Telegram on loopback: the Bot API on one side, and people's phones on the other.
-import { EventEmitter } from 'node:events'
+
 import { BOT, createChats } from './telegram/chats.js'
 import { createFaults } from './telegram/faults.js'
+import { createFiles } from './telegram/files.js'
 import { createPeople } from './telegram/people.js'
 import { createRates } from './telegram/rates.js'
 import { badRequest, invalid, unauthorized } from './telegram/refusals.js'
 import { serve } from './telegram/server.js'
 import { createUpdates } from './telegram/updates.js'
+import { createWorld } from './world.js'
 
 const SECRET = 'AAFake-Secret_0123456789abcdefghijk'
 const TOKEN = `${BOT.id}:${SECRET}`
-const PATIENCE_MS = 30_000
+const UPLOADS = ['sendPhoto', 'sendDocument']
 
 /** `now` is the clock of rate limits and expiries. With `drafts: false` it is a server from before drafts. */
 export async function startTelegram({ now = Date.now, rateLimits = true, drafts = true, basePath = '' } = {}) {
-  const events = new EventEmitter().setMaxListeners(0)
+  const { events, until } = createWorld(now)
+  const files = createFiles(events)
   const updates = createUpdates(now, events)
   const chats = createChats(now, events)
-  const people = createPeople(chats, updates)
+  const people = createPeople(chats, updates, files)
   const faults = createFaults()
   const pressAnswers = new Map()
   let menu = []
@@ -26,6 +29,7 @@ export async function startTelegram({ now = Date.now, rateLimits = true, drafts 
   const methods = {
     ...chats.methods,
     ...(!drafts && { sendMessageDraft: undefined }),
+    getFile: files.getFile,
     getMe: () => BOT,
     getUpdates: updates.getUpdates,
     deleteWebhook() {
@@ -49,33 +53,12 @@ export async function startTelegram({ now = Date.now, rateLimits = true, drafts 
     },
   }
   const accepts = (token) => token === TOKEN && !revoked
-  const server = await serve({ basePath, accepts, methods, rates: createRates(now, rateLimits), faults, events })
-
-  function until(predicate) {
-    let check
-    let timer
-    const overdue = new Error(`The fake Telegram waited in vain for ${predicate}`)
-    return new Promise((resolve, reject) => {
-      check = () => {
-        try {
-          const value = predicate()
-          if (value) resolve(value)
-        } catch (error) {
-          reject(error)
-        }
-      }
-      timer = setTimeout(reject, PATIENCE_MS, overdue).unref()
-      events.on('change', check)
-      check()
-    }).finally(() => {
-      clearTimeout(timer)
-      events.off('change', check)
-    })
-  }
+  const server = await serve({ basePath, accepts, methods, rates: createRates(now, rateLimits), faults, files, events })
 
   return {
     // What the fake of every platform has. `shown`, `preview` and `typing` also take a group or a topic.
     channel: { type: 'telegram', botToken: TOKEN, apiBaseUrl: server.url },
+    env: {},
     secrets: [TOKEN, SECRET],
     users: { owner: people.user(-1), friend: people.user(-2), stranger: people.user(-3) },
     ...people,
@@ -84,9 +67,12 @@ export async function startTelegram({ now = Date.now, rateLimits = true, drafts 
     shown: chats.shown,
     preview: chats.preview,
     typing: chats.typing,
-    /** Hits sends and edits, never drafts. Plain text is not hit by 'bad-markup'. */
+    /** Hits sends, uploads and edits, never drafts. Plain text is not hit by 'bad-markup'. */
     failSends: (kind, count = 1, user = undefined) =>
-      faults.plan(['sendMessage', 'editMessageText'], kind, { count, chatId: user && Number.parseInt(user, 10) }),
+      faults.plan(kind === 'stall' ? UPLOADS : ['sendMessage', 'editMessageText', ...UPLOADS], kind, {
+        count,
+        chatId: user && Number.parseInt(user, 10),
+      }),
     revoke() {
       revoked = true
       updates.refusePoll(unauthorized())

@@ -8,6 +8,7 @@ import {
 import { createCaller } from './api.js'
 import { destinationOf } from './chats.js'
 import { TOKEN_REMEDY } from './failures.js'
+import { createFiles, MAX_FILE_BYTES } from './files.js'
 import { createLiveView, messageBehind, PROGRESS_GAP } from './live.js'
 import { edit, put } from './outgoing.js'
 import { poll } from './polling.js'
@@ -25,6 +26,7 @@ const capabilities: Capabilities = {
   live: { ...CHAT_PACE, refreshMs: 20_000 },
   typing: { repeatMs: 4000 },
   buttons: true,
+  maxFileBytes: MAX_FILE_BYTES,
   pasteCutLength: 3800,
 }
 
@@ -39,6 +41,7 @@ export async function open(context: ConnectorContext<TelegramSettings>, timing: 
     capabilities,
     account: botId,
     run: () => poll(context, call, timing),
+    ...createFiles(context, call, timing.silenceMs),
     showLive: createLiveView(call),
     async send(chat, message) {
       return { messageId: await put(call, destinationOf(chat), message, messageBehind(message.replaces)) }

@@ -1,5 +1,7 @@
 // What a Telegram message holds, as text and attachments.
-import type { Message, MessageEntity } from 'telegraf/types'
+
+import type { Document, Message, MessageEntity } from 'telegraf/types'
+import { declaredType } from '../../media/declared-type.js'
 import type { IncomingAttachment } from '../messaging/connector.js'
 
 /** Parts of the names of the fields that mark what Telegram itself writes into a chat. */
@@ -30,17 +32,29 @@ export function wordsOf(message: Message): { text: string; entities: MessageEnti
   return { text: '', entities: [] }
 }
 
+export interface FileRef {
+  fileId: string
+}
+
 export function attachmentOf(message: Message): IncomingAttachment | undefined {
-  if ('photo' in message) return { kind: 'image' }
-  if ('voice' in message) return { kind: 'voice' }
-  if ('video_note' in message) return { kind: 'video' }
-  if ('video' in message) return { kind: 'video', name: message.video.file_name }
-  if ('audio' in message) return { kind: 'file', name: message.audio.file_name }
+  // A photo comes in several sizes, the largest last.
+  if ('photo' in message) return attached('image', message.photo.at(-1))
+  if ('voice' in message) return attached('voice', message.voice)
+  if ('video_note' in message) return attached('video', message.video_note)
+  if ('video' in message) return attached('video', message.video)
+  if ('audio' in message) return attached('file', message.audio)
   // An animation comes with a `document` too.
-  if ('animation' in message) return { kind: 'video', name: message.animation.file_name }
+  if ('animation' in message) return attached('video', message.animation)
   if (!('document' in message)) return undefined
-  const { mime_type, file_name } = message.document
-  return { kind: mime_type?.startsWith('image/') ? 'image' : 'file', name: file_name }
+  return attached(message.document.mime_type?.startsWith('image/') ? 'image' : 'file', message.document)
+}
+
+function attached(
+  kind: IncomingAttachment['kind'],
+  { file_id, file_name, mime_type }: Partial<Document> = {},
+): IncomingAttachment {
+  const ref: FileRef | undefined = file_id ? { fileId: file_id } : undefined
+  return { kind, ...(file_name && { name: file_name }), mediaType: declaredType(kind, file_name, mime_type), ref }
 }
 
 /** A short text in place of a message without words. */

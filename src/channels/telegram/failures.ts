@@ -46,6 +46,7 @@ export function sortFailure(error: unknown, method: string, token: string): Tele
   }
   // The bot was blocked, never started, or removed from the group. A message from there shows that this is over.
   if (code === 403) return sorted({ type: 'wait-for-user' }, answer)
+  if (code === 413 || /file is too big/.test(description)) return sorted({ type: 'too-large' }, answer)
   if (BAD_MARKUP.test(description)) return sorted({ type: 'bad-markup' }, answer)
   if (/message is not modified/.test(description)) return refused({ type: 'unchanged' })
   if (MESSAGE_GONE.test(description)) return refused({ type: 'message-gone' })

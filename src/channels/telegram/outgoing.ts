@@ -11,13 +11,17 @@ type Body = Pick<Opts<'editMessageText'>, 'text' | 'parse_mode' | 'link_preview_
 /** Puts `content` in the message `replaces` if that is still there, else in a new one. Resolves with the id. */
 export async function put(call: Call, to: Destination, content: Content, replaces?: string): Promise<string> {
   if (replaces && (await edit(call, to, content, replaces))) return replaces
-  const sent = await call('sendMessage', { ...to, ...bodyOf(content) }).catch((error) => {
-    // A group that becomes a supergroup gets a new id.
+  const sent = await followingMove(to, (place) => call('sendMessage', { ...place, ...bodyOf(content) }))
+  return String(sent.message_id)
+}
+
+/** A group that becomes a supergroup gets a new id. */
+export function followingMove<T>(to: Destination, send: (to: Destination) => Promise<T>): Promise<T> {
+  return send(to).catch((error) => {
     const obstacle = obstacleOf(error)
     if (obstacle?.type !== 'chat-moved') throw error
-    return call('sendMessage', { chat_id: obstacle.to, ...bodyOf(content) })
+    return send({ chat_id: obstacle.to })
   })
-  return String(sent.message_id)
 }
 
 /** Resolves with whether the message was still there. Buttons that `content` lacks are removed. */

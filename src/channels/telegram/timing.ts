@@ -8,6 +8,8 @@ export interface Timing {
   /** The pause after a failed poll doubles from the first to the longest. */
   firstPauseMs: number
   longestPauseMs: number
+  /** How long the transfer of a file may stand still. Without it, a minute. */
+  silenceMs?: number
 }
 
 export const TIMING: Timing = {

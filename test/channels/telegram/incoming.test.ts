@@ -110,7 +110,7 @@ t.test('media come as attachments, with the caption as text', async (t) => {
     [{ document: { file_name: '周报 (1).docx' }, caption: 'read' }, 'read', { kind: 'file', name: '周报 (1).docx' }],
   ]) {
     const message = await read(telegram.post(owner, fields))
-    t.strictSame([message.text, message.attachments], [text, [attachment]])
+    t.strictSame([message.text, message.attachments.map(({ mediaType, ref, ...named }) => named)], [text, [attachment]])
   }
 })
 

@@ -1,9 +1,11 @@
 // The chats that the bot can see, and the Bot API methods that change them.
+import { fileContent } from '../files.js'
 import { badRequest, invalid, Refusal } from './refusals.js'
 import { readText } from './text.js'
 
 export const BOT = { id: 7_000_000_001, is_bot: true, first_name: 'Tia', username: 'Tia_Test_Bot' }
 
+const MAX_UPLOAD = { image: 10 * 1024 * 1024, file: 50 * 1024 * 1024 }
 const DRAFT_LIFE_MS = 30_000
 const TYPING_LIFE_MS = 5000
 
@@ -48,13 +50,22 @@ export function createChats(now, events) {
     return asMessage(place, shown)
   }
 
+  function send(payload, content) {
+    const place = find(payload)
+    Object.assign(place, { draft: undefined, typingUntil: 0 })
+    return show(place, { id: String(++lastMessageId), ...content })
+  }
+
+  function sendFile(payload, kind, { name, bytes }) {
+    if (bytes.length > MAX_UPLOAD[kind]) throw new Refusal(413, 'Request Entity Too Large')
+    if (bytes.length === 0) throw badRequest('file must be non-empty')
+    return send(payload, fileContent({ name, bytes, kind }))
+  }
+
   const methods = {
-    sendMessage(payload) {
-      const place = find(payload)
-      const content = readContent(payload)
-      Object.assign(place, { draft: undefined, typingUntil: 0 })
-      return show(place, { id: String(++lastMessageId), ...content })
-    },
+    sendMessage: (payload) => send(payload, readContent(payload)),
+    sendPhoto: (payload) => sendFile(payload, 'image', payload.photo),
+    sendDocument: (payload) => sendFile(payload, 'file', payload.document),
     editMessageText(payload) {
       const { chat } = find(payload)
       const old = sent.get(String(payload.message_id))

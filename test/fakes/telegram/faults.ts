@@ -23,6 +23,7 @@ const FAULTS = {
   'html-page': ({ response }) => response.writeHead(403).end(`${response.req.url} <h1>is blocked here</h1>`),
   'cut-with-length': cutShort({ 'content-length': 500 }),
   'cut-chunked': cutShort({}),
+  stall: ({ events }) => events.emit('stalled'),
   silence: () => {},
 }
 

@@ -6,7 +6,7 @@ const PASTE_CUT = 4096
 
 const account = (user) => ({ id: Number(user), is_bot: false, first_name: 'User', last_name: String(user) })
 
-export function createPeople(chats, updates) {
+export function createPeople(chats, updates, uploads) {
   let lastId = 1
 
   const deliver = (kind, content) => ({ kind, content, entry: updates.push(kind, content) })
@@ -27,8 +27,13 @@ export function createPeople(chats, updates) {
     })
   }
 
-  /** `quote` is an entry of `shown`, or the handle of a user's message. */
-  const write = (user, text, options = {}) => post(user, { text }, options)
+  /** `quote` is an entry of `shown`, or the handle of a user's message. Several files are an album: gives its last. */
+  function write(user, text, { files = [], ...options } = {}) {
+    if (files.length === 0) return post(user, { text }, options)
+    const album = files.length > 1 && { media_group_id: String(++lastId) }
+    const fieldsOf = (file, n) => ({ ...album, ...uploads.fieldsOf(file), ...(n === 0 && text && { caption: text }) })
+    return files.map((file, n) => post(user, fieldsOf(file, n), options)).at(-1)
+  }
 
   return {
     post,

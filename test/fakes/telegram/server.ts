@@ -1,12 +1,14 @@
 // The HTTP side of the Bot API.
+
 import { once } from 'node:events'
 import { createServer } from 'node:http'
-import { text } from 'node:stream/consumers'
+import { buffer } from 'node:stream/consumers'
+import { readForm } from '../files.js'
 import { Refusal, unauthorized, Violation } from './refusals.js'
 
-const RATED = ['sendMessage', 'editMessageText', 'sendMessageDraft']
+const RATED = ['sendMessage', 'editMessageText', 'sendMessageDraft', 'sendPhoto', 'sendDocument']
 
-export async function serve({ basePath, accepts, methods, rates, faults, events }) {
+export async function serve({ basePath, accepts, methods, rates, faults, files, events }) {
   const calls = []
   const violations = []
 
@@ -16,17 +18,20 @@ export async function serve({ basePath, accepts, methods, rates, faults, events 
     if (RATED.includes(method)) rates.admit(method, payload.chat_id)
     const perform = () => methods[method](payload, response)
     const fault = faults.take(method, payload)
-    if (fault) await fault({ payload, response, perform, rates })
+    if (fault) await fault({ payload, response, perform, rates, events })
     else reply(response, 200, { ok: true, result: await perform() })
   }
 
   const server = createServer({ keepAliveTimeout: 0 }, async (request, response) => {
-    const body = await text(request).catch(() => undefined)
+    const body = await buffer(request).catch(() => undefined)
     if (body === undefined) return
+    const [, owner, path] = new RegExp(`^${basePath}/file/bot([^/]+)/(.+)$`).exec(request.url) ?? []
+    if (accepts(owner)) return files.serve(response, path)
     const [, token, method] = new RegExp(`^${basePath}/bot([^/]+)/(\\w+)$`).exec(request.url) ?? []
     try {
       if (!method) throw new Refusal(404, 'Not Found')
-      const payload = JSON.parse(body || '{}')
+      const form = await readForm(request, body)
+      const payload = form ? { ...form, chat_id: Number(form.chat_id) } : JSON.parse(`${body}` || '{}')
       calls.push({ method, payload })
       await dispatch(response, token, method, payload)
     } catch (error) {
