@@ -1,16 +1,16 @@
 // A strict Lark on loopback: the open API and the long connection on one side, and people's apps on the other.
-import { EventEmitter, once } from 'node:events'
+
 import { APP, createAuth, TICKET_START, TOKEN_START } from './lark/auth.js'
 import { createCards } from './lark/cards.js'
 import { chatOf, createChats } from './lark/chats.js'
 import { createDeliveries } from './lark/deliveries.js'
 import { createFaults } from './lark/faults.js'
+import { createFiles } from './lark/files.js'
 import { createLinks } from './lark/links.js'
 import { BOT, createPeople } from './lark/people.js'
 import { createRates } from './lark/rates.js'
 import { serve } from './lark/server.js'
-
-const PATIENCE_MS = 30_000
+import { createWorld } from './world.js'
 
 /**
  * `now` is the clock of rate limits, deadlines and expiries. Refusals come with the HTTP status `refusalStatus`.
@@ -24,37 +24,28 @@ export async function startLark({
   pingSeconds = 120,
   tokenSeconds = 7200,
 } = {}) {
-  const events = new EventEmitter().setMaxListeners(0)
-  const violations = []
+  const { events, violations, until } = createWorld(now)
+  const files = createFiles(events)
   const auth = createAuth(now, tokenSeconds)
   const rates = createRates(now, rateLimits)
   const faults = createFaults()
   const cards = createCards({ now, events, rates })
-  const chats = createChats({ now, events, cards, rates })
+  const chats = createChats({ now, events, cards, rates, files })
   const links = createLinks({ auth, events, violations, pingSeconds })
   const deliveries = createDeliveries({ now, events, links, promptRedelivery })
-  const { acts, noteButtons } = createPeople(now, chats, deliveries)
+  const { acts, noteButtons } = createPeople(now, chats, deliveries, files)
   events.on('shown', noteButtons)
 
   const methods = {
     ...chats.methods,
     ...cards.methods,
+    ...files.methods,
     token: auth.issue,
     endpoint: (call) => links.endpoint(call, url),
     bot: () => ({ bot: { activate_status: 2, app_name: BOT.username, open_id: BOT.open_id } }),
   }
   const { server, calls, url } = await serve({ methods, auth, rates, faults, events, violations, refusalStatus })
   server.on('upgrade', links.upgrade)
-
-  async function until(predicate) {
-    const signal = AbortSignal.timeout(PATIENCE_MS)
-    const overdue = new Error(`The fake Lark waited in vain for ${predicate}`)
-    for (;;) {
-      const value = predicate()
-      if (value) return value
-      await once(events, 'change', { signal }).catch(() => Promise.reject(overdue))
-    }
-  }
 
   /** The chat that a call puts something lasting into, and whether that is in markup. Nothing for a live frame. */
   function lastingIn({ name, id, body }) {
@@ -68,6 +59,7 @@ export async function startLark({
   return {
     // What the fake of every platform has. `shown` and `preview` take a user, a group or a topic.
     channel: { type: 'lark', appId: APP.id, appSecret: APP.secret, domain: url },
+    env: {},
     secrets: [APP.secret, TOKEN_START, TICKET_START],
     users: { owner: acts.user(-1), friend: acts.user(-2), stranger: acts.user(-3) },
     ...acts,
@@ -78,6 +70,7 @@ export async function startLark({
     /** Hits sends and the finishing of a card, never a live frame. Plain text is not hit by 'bad-markup'. */
     failSends(kind, count = 1, user = undefined) {
       const hits = (call) => {
+        if (kind === 'stall') return call.name.startsWith('upload')
         const lasting = lastingIn(call)
         if (!lasting || (kind === 'bad-markup' && !lasting.isMarkup)) return false
         return !user || lasting.chatId === chatOf(user).split(':')[0]

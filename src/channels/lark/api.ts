@@ -7,6 +7,9 @@ import type { LarkSettings } from './settings.js'
 /** `path` is what follows "/open-apis/". */
 export type Call = <Answer>(method: Method, path: string, body?: object) => Promise<Answer>
 
+/** Runs `attempt` with the app's token, and once more with a new one if Lark rejects that. */
+export type WithToken = <T>(attempt: (token: string) => Promise<T>) => Promise<T>
+
 const RENEW_EARLY_MS = 180_000
 
 interface Token {
@@ -14,7 +17,12 @@ interface Token {
   renewAt: number
 }
 
-export function createCaller({ settings, addSecret }: PlatformContext<LarkSettings>, request: Request): Call {
+export const createCaller =
+  (withToken: WithToken, request: Request): Call =>
+  (method, path, body) =>
+    withToken((token) => request(method, `/open-apis/${path}`, { body, token }))
+
+export function keepToken({ settings, addSecret }: PlatformContext<LarkSettings>, request: Request): WithToken {
   let held: Token | undefined
   let renewal: Promise<Token> | undefined
 
@@ -38,9 +46,8 @@ export function createCaller({ settings, addSecret }: PlatformContext<LarkSettin
     return renewal
   }
 
-  return async <Answer>(method: Method, path: string, body?: object) => {
-    const attempt = ({ value }: Token): Promise<Answer> => request(method, `/open-apis/${path}`, { body, token: value })
+  return async (attempt) => {
     const token = await currentToken()
-    return attempt(token).catch(around(['stale-token'], async () => attempt(await currentToken(token))))
+    return attempt(token.value).catch(around(['stale-token'], async () => attempt((await currentToken(token)).value)))
   }
 }

@@ -1,6 +1,7 @@
 import type { Capabilities, Connector, ConnectorContext, Platform } from '../messaging/connector.js'
-import { createCaller } from './api.js'
+import { createCaller, keepToken } from './api.js'
 import { createHandlers } from './events.js'
+import { createFiles, MAX_FILE_BYTES } from './files.js'
 import { createRequest } from './http.js'
 import { createLiveView } from './live.js'
 import { bodyOf, createPoster } from './outgoing.js'
@@ -18,11 +19,13 @@ const capabilities: Capabilities = {
   pace: { chatMs: 300, groupMs: 500, overallPerSecond: 15 },
   live: { chatMs: 500, groupMs: 500 },
   buttons: true,
+  maxFileBytes: MAX_FILE_BYTES,
 }
 
 export async function open(context: ConnectorContext<LarkSettings>, timing: Timing = TIMING): Promise<Connector> {
   const request = createRequest(context, timing.callMs)
-  const call = createCaller(context, request)
+  const withToken = keepToken(context, request)
+  const call = createCaller(withToken, request)
   const poster = createPoster(call)
   const live = createLiveView(call, poster)
   const questions = createQuestions(context, call)
@@ -37,6 +40,7 @@ export async function open(context: ConnectorContext<LarkSettings>, timing: Timi
     capabilities,
     account: context.settings.appId,
     run: () => keepConnected(context, connect, timing),
+    ...createFiles(context, withToken, poster, timing.silenceMs),
     showLive: live.show,
     closeQuestion: questions.close,
     async send(chat, message) {

@@ -1,7 +1,9 @@
 // What a Lark message holds, as text and attachments.
+
 import { normalize, type RawMessageEvent } from '@larksuiteoapi/node-sdk'
 import type { IncomingAttachment } from '../messaging/connector.js'
 import { readPost } from './post.js'
+import { attachmentOf } from './resources.js'
 
 interface Held {
   /** With placeholders for its mentions. */
@@ -20,20 +22,20 @@ async function read({ sender, message }: RawMessageEvent): Promise<Held> {
   const content = JSON.parse(message.content)
   const attached = (kind: IncomingAttachment['kind']): Held => ({
     text: '',
-    attachments: [{ kind, name: content.file_name }],
+    attachments: [attachmentOf(kind, content, message.message_id)],
   })
 
   switch (message.message_type) {
     case 'text':
       return typeof content.text === 'string' ? { text: content.text } : UNREADABLE
     case 'post':
-      return readPost(content)
+      return readPost(content, message.message_id)
     case 'image':
       return attached('image')
     case 'file':
       return attached('file')
     case 'audio':
-      return { ...attached('voice'), text: content.speech_to_text ?? '' }
+      return content.speech_to_text ? { text: content.speech_to_text } : attached('voice')
     case 'media':
       return attached('video')
     case 'sticker':

@@ -57,6 +57,8 @@ const MEANINGS: Meaning[] = [
   { codes: [230002, 230013], type: 'wait-for-user' },
   // A card that is unreadable or too big. Plain text may be five times as long.
   { codes: [200220, 200860, 230025, 230099, 300305], type: 'bad-markup' },
+  // An upload, or a download, past Lark's own limit.
+  { codes: [234006, 234037], type: 'too-large' },
   { codes: [99991663], type: 'retry', obstacle: 'stale-token' },
   { codes: [200810], type: 'retry', obstacle: 'being-pressed' },
   { codes: [200850, 300309], type: 'retry', obstacle: 'streaming-off' },

@@ -3,7 +3,7 @@ import { setMaxListeners } from 'node:events'
 import { defaultHttpInstance } from '@larksuiteoapi/node-sdk'
 import { codeOf, messageOf } from '../../base/errors.js'
 import type { PlatformContext } from '../messaging/connector.js'
-import { sortRefusal, unreachable } from './failures.js'
+import { type LarkFailure, sortRefusal, unreachable } from './failures.js'
 import { addressOf, type LarkSettings } from './settings.js'
 
 export type Method = 'GET' | 'POST' | 'PUT' | 'PATCH'
@@ -37,15 +37,33 @@ export function createRequest(context: PlatformContext<LarkSettings>, deadlineMs
 
   return async (method, url, { body, token }) => {
     const { status, headers, data } = await http
-      .request({ method, url, data: body, headers: token ? { authorization: `Bearer ${token}` } : {} })
+      .request({ method, url, data: body, headers: token ? bearer(token) : {} })
       .catch((error) => {
         // The original is left behind, since it holds the whole request.
         throw unreachable(messageOf(error) || String(codeOf(error)))
       })
     if (data?.code === 0) return data
-    if (typeof data?.code !== 'number' && status !== 429) throw unreachable(`HTTP ${status} is not its API's answer`)
-
-    const reason = String(data?.msg).replaceAll(token ?? settings.appSecret, '<secret>')
-    throw sortRefusal({ status, code: data?.code, reason, waitSeconds: Number(headers['x-ogw-ratelimit-reset']) })
+    throw (
+      refusalIn({ status, headers, data }, token ?? settings.appSecret) ??
+      unreachable(`HTTP ${status} is not its API's answer`)
+    )
   }
+}
+
+export const bearer = (token: string): Record<string, string> => ({ authorization: `Bearer ${token}` })
+
+/** What every answer of the API has. */
+export interface Envelope {
+  code?: number
+  msg?: string
+}
+
+/** Gives nothing for an answer that is not the API's own. Lark's words may repeat `secret`. */
+export function refusalIn(
+  { status, headers, data }: { status: number; headers: Record<string, unknown>; data?: Envelope },
+  secret: string,
+): LarkFailure | undefined {
+  if (typeof data?.code !== 'number' && status !== 429) return undefined
+  const reason = String(data?.msg).replaceAll(secret, '<secret>')
+  return sortRefusal({ status, code: data?.code ?? 0, reason, waitSeconds: Number(headers['x-ogw-ratelimit-reset']) })
 }

@@ -5,7 +5,7 @@ import { destinationOf } from './chats.js'
 import { around } from './failures.js'
 
 export interface Body {
-  msg_type: 'text' | 'interactive'
+  msg_type: 'text' | 'interactive' | 'image' | 'file'
   content: string
 }
 

@@ -1,7 +1,9 @@
 // Reads a `post`: Lark's rich text, and what any text with a picture in it arrives as.
-import type { IncomingAttachment } from '../messaging/connector.js'
 
-interface Element {
+import type { IncomingAttachment } from '../messaging/connector.js'
+import { attachmentOf, type Resource } from './resources.js'
+
+interface Element extends Resource {
   tag: string
   text?: string
   href?: string
@@ -19,15 +21,18 @@ interface Post {
 const ATTACHMENT_KINDS: Record<string, IncomingAttachment['kind']> = { img: 'image', media: 'video' }
 
 /** Mentions stay placeholders, as they are in a text message. */
-export function readPost(body: Post | Record<string, Post>): { text: string; attachments: IncomingAttachment[] } {
+export function readPost(
+  body: Post | Record<string, Post>,
+  messageId: string,
+): { text: string; attachments: IncomingAttachment[] } {
   // Some clients put it under the name of a locale.
   const [{ title, content }] = ('content' in body ? [body] : Object.values(body)) as [Post]
   const lines = content.map((line) => line.map(textOf).join(''))
   return {
     text: (title ? [title, ...lines] : lines).join('\n').replace(/^\n+|(?<!\n)\n+$/g, ''),
-    attachments: content.flat().flatMap(({ tag }) => {
-      const kind = ATTACHMENT_KINDS[tag]
-      return kind ? [{ kind }] : []
+    attachments: content.flat().flatMap((element) => {
+      const kind = ATTACHMENT_KINDS[element.tag]
+      return kind ? [attachmentOf(kind, element, messageId)] : []
     }),
   }
 }

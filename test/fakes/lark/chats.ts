@@ -1,4 +1,5 @@
 // The chats that the bot can see, and the calls that change their messages.
+import { fileContent } from '../files.js'
 import { CARD_BYTES, checkUnlocked } from './cards.js'
 import { readCard, readText } from './display.js'
 import { badCard, invalid, parseField, Refusal, Violation } from './refusals.js'
@@ -10,7 +11,7 @@ const MOST_EDITS = 20
 /** A person's private chat with the bot. Any other chat is given back as it is. */
 export const chatOf = (user) => user.replace(/^ou_/, 'oc_with_')
 
-export function createChats({ now, events, cards, rates }) {
+export function createChats({ now, events, cards, rates, files }) {
   /** By chat id: `{ type, botRemoved }`. */
   const chats = new Map()
   /** By id. `chat` is the connector's name for where it stands. The bot's own have a `text` or a `card`. */
@@ -32,7 +33,8 @@ export function createChats({ now, events, cards, rates }) {
 
   const isStreaming = ({ card }) => card !== undefined && cards.isStreaming(card)
 
-  function view({ id, text, card }) {
+  function view({ id, text, card, file }) {
+    if (file) return { id, ...fileContent(file) }
     if (!card) return { id, ...readText(text) }
     const { progress: _, callbacks: __, ...shown } = readCard(card.look)
     return { id, ...shown }
@@ -46,6 +48,7 @@ export function createChats({ now, events, cards, rates }) {
   function readBody({ msg_type, content }, bytes) {
     if (bytes > (msg_type === 'text' ? TEXT_BYTES : CARD_BYTES)) throw new Violation(230025, 'The content is too long')
     const parsed = parseField('content', content)
+    if (msg_type === 'image' || msg_type === 'file') return { file: files.uploaded(msg_type, parsed) }
     if (msg_type !== 'text' && msg_type !== 'interactive') throw invalid('msg_type')
     const held = msg_type === 'text' ? { text: parsed.text ?? '' } : { card: cardIn(parsed) }
     view(held)

@@ -20,6 +20,7 @@ const FAULTS = {
   'html-page': ({ response, body }) => response.writeHead(403).end(`<h1>Blocked</h1> ${JSON.stringify(body)}`),
   'cut-with-length': ({ response }) => breakOff(response, { 'content-length': 500 }),
   'cut-chunked': ({ response }) => breakOff(response, {}),
+  stall: ({ events }) => events.emit('stalled'),
   silence: () => {},
 }
 

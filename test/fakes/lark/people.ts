@@ -4,9 +4,11 @@ import { readCard } from './display.js'
 
 export const BOT = { open_id: 'ou_bot0000000000001', username: 'Tia' }
 
+const MESSAGE_TYPES = { image: 'image', file: 'file', voice: 'audio', video: 'media' }
+
 const idsOf = (user) => ({ open_id: user, union_id: user.replace('ou_', 'on_') })
 
-export function createPeople(now, { chats, messages, add, replaceCard }, deliveries) {
+export function createPeople(now, { chats, messages, add, replaceCard }, deliveries, uploads) {
   let presses = 0
   /** What each button that was ever shown sends, for phones that have not yet seen it go. */
   const callbacks = new Map()
@@ -39,8 +41,11 @@ export function createPeople(now, { chats, messages, add, replaceCard }, deliver
     return { id: stored.id, entry: deliveries.push('im.message.receive_v1', { sender, message }) }
   }
 
-  /** "@Tia", "@all" and "@" with a user become mentions. `quote` is an entry of `shown`, or a handle. */
-  function write(user, typed, options = {}) {
+  /**
+   * "@Tia", "@all" and "@" with a user become mentions. `quote` is an entry of `shown`, or a handle.
+   * Pictures make one post with the words, or with each other. Any other file follows alone. Gives the last handle.
+   */
+  function write(user, typed, { files = [], ...options } = {}) {
     const mentions = []
     const text = typed.replace(/@(Tia|all|ou_\w+)\b/g, (_, name) => {
       if (name === 'all') return '@_all'
@@ -48,7 +53,18 @@ export function createPeople(now, { chats, messages, add, replaceCard }, deliver
       mentions.push({ key, name, id: idsOf(name === BOT.username ? BOT.open_id : name) })
       return key
     })
-    return post(user, 'text', { text }, { mentions: mentions.length > 0 ? mentions : undefined, ...options })
+    const withWords = { mentions: mentions.length > 0 ? mentions : undefined, ...options }
+    const pictures = files.filter(({ kind }) => kind === 'image')
+    const inPost = text || pictures.length > 1 ? pictures : []
+    const handles = []
+    if (inPost.length > 0) {
+      const content = [[{ tag: 'text', text }], ...inPost.map((file) => [{ tag: 'img', ...uploads.keep(file) }])]
+      handles.push(uploads.tieTo(post(user, 'post', { title: '', content }, withWords)))
+    } else if (text || files.length === 0) handles.push(post(user, 'text', { text }, withWords))
+    for (const file of files.filter((file) => !inPost.includes(file))) {
+      handles.push(uploads.tieTo(post(user, MESSAGE_TYPES[file.kind], uploads.keep(file), options)))
+    }
+    return handles.at(-1)
   }
 
   return {

@@ -1,7 +1,9 @@
 // The HTTP side of the open API.
+
 import { once } from 'node:events'
 import { createServer } from 'node:http'
 import { buffer } from 'node:stream/consumers'
+import { readForm } from '../files.js'
 import { invalid, Refusal, Violation } from './refusals.js'
 
 const MESSAGE = '/open-apis/im/v1/messages/(?<id>[^/]+)'
@@ -13,6 +15,9 @@ const ROUTES = {
   send: 'POST /open-apis/im/v1/messages',
   reply: `POST ${MESSAGE}/reply`,
   react: `POST ${MESSAGE}/reactions`,
+  uploadImage: 'POST /open-apis/im/v1/images',
+  uploadFile: 'POST /open-apis/im/v1/files',
+  resource: `GET ${MESSAGE}/resources/(?<key>[^/]+)`,
   get: `GET ${MESSAGE}`,
   edit: `PUT ${MESSAGE}`,
   replace: `PATCH ${MESSAGE}`,
@@ -23,13 +28,19 @@ const ROUTES = {
 }
 const WITHOUT_TOKEN = ['token', 'endpoint']
 
-function readCall({ method, url, headers }, raw) {
+function readCall({ method, url, headers }, raw, form) {
   const { pathname, searchParams } = new URL(url, 'http://lark')
-  if (raw.length > 0 && !headers['content-type']?.startsWith('application/json')) throw invalid('Content-Type')
+  if (raw.length > 0 && !form && !headers['content-type']?.startsWith('application/json')) throw invalid('Content-Type')
   for (const [name, route] of Object.entries(ROUTES)) {
     const match = new RegExp(`^${route}$`).exec(`${method} ${pathname}`)
     if (match)
-      return { name, ...match.groups, query: searchParams, body: JSON.parse(`${raw}` || '{}'), bytes: raw.length }
+      return {
+        name,
+        ...match.groups,
+        query: searchParams,
+        body: form ?? JSON.parse(`${raw}` || '{}'),
+        bytes: raw.length,
+      }
   }
   throw new Violation(404, 'page not found', { status: 404 })
 }
@@ -43,15 +54,16 @@ export async function serve({ methods, auth, rates, faults, events, violations, 
     const raw = await buffer(request).catch(() => undefined)
     if (!raw) return
     try {
-      const call = readCall(request, raw)
+      const call = readCall(request, raw, await readForm(request, raw))
       calls.push(call)
       if (!WITHOUT_TOKEN.includes(call.name)) {
         auth.checkBearer(request.headers.authorization)
         rates.admitCall(call.name)
       }
-      const perform = () => methods[call.name](call)
+      const perform = () => methods[call.name](call, response)
       const strike = faults.take(call)
-      if (strike) strike({ ...call, perform, response })
+      if (strike) strike({ ...call, perform, response, events })
+      else if (call.name === 'resource') perform()
       else reply(200, { code: 0, msg: 'ok', ...perform() })
     } catch (error) {
       const refusal = error instanceof Refusal ? error : new Violation(2200, error.stack, { status: 500 })

@@ -1,0 +1,27 @@
+import t from 'tap'
+import { benchOf, fileCases, sample } from '../file-cases.js'
+import { online } from './harness.js'
+
+const start = (t, options = {}) => online(t, options).then((bench) => ({ ...bench, fake: bench.lark }))
+
+fileCases(start)
+
+t.test('a refusal inside HTTP 200 is no file, and a file that looks like one is', async (t) => {
+  const { fake, attach, download, failureType } = await benchOf(t, (t) => start(t, { fake: { refusalStatus: 200 } }))
+  const bytes = Buffer.from('{"code":1,"msg":"mine"}')
+  const [gone, json] = await attach(sample('file', 'a.bin', 9, { fault: 'expired' }), {
+    kind: 'file',
+    name: 'a.json',
+    bytes,
+  })
+  t.equal(await failureType(download(gone)), 'refused')
+  fake.fail('resource', 'code', { code: 99991663 })
+  t.same((await download(json)).bytes, bytes, 'also after a rejected token')
+})
+
+t.test('an empty file is refused, and a transcript takes the place of its audio', async (t) => {
+  const { fake, user, read, send, failureType } = await benchOf(t, start)
+  t.equal(await failureType(send(sample('file', 'a.bin', 0))), 'refused')
+  const { text, attachments } = await read(fake.post(user, 'audio', { file_key: 'f', speech_to_text: 'run it' }))
+  t.strictSame([text, attachments], ['run it', undefined])
+})
