@@ -4,24 +4,25 @@ import { mkdtemp, rm } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { silenceLibsignal } from '../../src/channels/whatsapp/quiet.js'
-import { createWorld } from './wechat/world.js'
 import { createDevices } from './whatsapp/devices.js'
 import { createGroups } from './whatsapp/groups.js'
 import { createMailbox } from './whatsapp/mailbox.js'
+import { createMedia } from './whatsapp/media.js'
 import { createPairing } from './whatsapp/pairing.js'
 import { createPhones, lidOf } from './whatsapp/phones.js'
 import { createQueries } from './whatsapp/queries.js'
 import { createSends } from './whatsapp/sends.js'
 import { startServer } from './whatsapp/server.js'
+import { createWorld } from './world.js'
 
 const user = (n) => `${12_025_551_000 + n}@s.whatsapp.net`
 const ACCOUNT = user(-900)
 
 function createWhatsappWorld(now) {
-  const { events, secrets, violations, secret, demand, changed, until } = createWorld(now)
+  const shared = createWorld(now)
   let lastStep = Promise.resolve()
   return {
-    ...{ now, events, secrets, violations, secret, demand, changed, until },
+    ...shared,
     account: ACCOUNT,
     phoneOf: createPhones(),
     undecrypted: [],
@@ -31,8 +32,8 @@ function createWhatsappWorld(now) {
     inTurn(step) {
       lastStep = lastStep
         .then(step)
-        .catch((error) => demand(false, `the fake could not follow: ${error.stack}`))
-        .then(changed)
+        .catch((error) => shared.demand(false, `the fake could not follow: ${error.stack}`))
+        .then(shared.changed)
       return lastStep
     },
   }
@@ -41,11 +42,14 @@ function createWhatsappWorld(now) {
 export async function startWhatsapp({ now = Date.now } = {}) {
   silenceLibsignal()
   const world = createWhatsappWorld(now)
+  const root = await mkdtemp(join(tmpdir(), 'whatsapp-'))
+  const env = { NODE_EXTRA_CA_CERTS: join(root, 'media.pem') }
+  const media = await createMedia(world, env.NODE_EXTRA_CA_CERTS)
   const devices = createDevices(world)
   const pairing = createPairing(world, devices)
   const groups = createGroups(devices, ACCOUNT)
-  const mailbox = createMailbox(world, devices)
-  const sends = createSends(world, devices, groups)
+  const mailbox = createMailbox(world, devices, media)
+  const sends = createSends(world, devices, groups, media)
   const versions = []
 
   const server = await startServer(world, {
@@ -54,7 +58,7 @@ export async function startWhatsapp({ now = Date.now } = {}) {
       versions.push(`${primary}.${secondary}.${tertiary}`)
       return link.payload.devicePairingData ? pairing.offer(link) : devices.admit(link)
     },
-    iq: createQueries(world, { devices, pairing, groups, mailbox }),
+    iq: createQueries(world, { devices, pairing, groups, mailbox, media }),
     message: sends.takeMessage,
     chatstate: sends.takeChatState,
     receipt: mailbox.takeReceipt,
@@ -66,7 +70,6 @@ export async function startWhatsapp({ now = Date.now } = {}) {
     },
   })
 
-  const root = await mkdtemp(join(tmpdir(), 'whatsapp-'))
   const entryFor = (folder) => ({
     type: 'whatsapp',
     webSocketUrl: server.url,
@@ -80,6 +83,7 @@ export async function startWhatsapp({ now = Date.now } = {}) {
   return {
     // What the fake of every platform has. `shown` and `typing` also take a group, or `account` for the self-chat.
     channel,
+    env,
     secrets: world.secrets,
     users: { owner: user(-1), friend: user(-2), stranger: user(-3) },
     user,
@@ -89,7 +93,7 @@ export async function startWhatsapp({ now = Date.now } = {}) {
     confirmed: mailbox.confirmed,
     shown: sends.shown,
     typing: sends.typing,
-    failSends: sends.failSends,
+    failSends: media.withStall(sends.failSends),
     revoke() {
       devices.current().unlinked = true
       link()?.close(401)
@@ -99,13 +103,14 @@ export async function startWhatsapp({ now = Date.now } = {}) {
     events: world.events,
     violations: world.violations,
     async close() {
-      await server.close()
+      await Promise.all([server.close(), media.close()])
       await rm(root, { recursive: true, force: true, maxRetries: 3 })
     },
 
     // WhatsApp's own. `write(account, text)` is a note to self.
     account: ACCOUNT,
     lidOf,
+    media: { origin: media.origin, certificate: media.certificate },
     unlinkedChannel: entryFor('unlinked'),
     ...pairing.phone,
     post: mailbox.post,

@@ -1,8 +1,11 @@
 import { DisconnectReason, jidNormalizedUser, type WAMessage } from '@whiskeysockets/baileys'
+import type { Target } from '../../media/transfer.js'
 import {
   type Capabilities,
   type Connector,
   type ConnectorContext,
+  type Downloaded,
+  type OutgoingFile,
   type OutgoingMessage,
   type Platform,
   PlatformError,
@@ -10,13 +13,15 @@ import {
 } from '../messaging/connector.js'
 import type { AuthStore } from './auth-store.js'
 import { Connection } from './connection.js'
+import type { MediaRef } from './content.js'
 import type { Closing } from './failures.js'
 import { cacheGroups } from './groups.js'
 import { readMessage } from './incoming.js'
 import { Intake } from './intake.js'
 import { login } from './login.js'
 import { authDirectoryOf, Logins, type StoredLogin } from './logins.js'
-import { recallSent, send } from './outgoing.js'
+import { MAX_FILE_BYTES, Media } from './media.js'
+import { recallSent, send, sendFile } from './outgoing.js'
 import { People } from './people.js'
 import { Reconnector } from './reconnect.js'
 import type { WhatsappSettings } from './settings.js'
@@ -32,6 +37,7 @@ const capabilities = {
   // No rates are published, and an account that looks like a bot gets banned. Hence no streaming by edits either.
   pace: { chatMs: 1000, groupMs: 1000, overallPerSecond: 5 },
   typing: { repeatMs: 8000 },
+  maxFileBytes: MAX_FILE_BYTES,
 } as const satisfies Capabilities
 
 const accountOf = ({ creds }: StoredLogin): string => jidNormalizedUser(creds.me.id)
@@ -44,6 +50,7 @@ class WhatsappConnector implements Connector {
   readonly #context: Context
   readonly #timing: Timing
   readonly #reconnector: Reconnector
+  readonly #media: Media
   #online: Connection | undefined
 
   constructor(context: Context, timing: Timing, account: string) {
@@ -51,6 +58,7 @@ class WhatsappConnector implements Connector {
     this.owner = account
     this.#context = context
     this.#timing = timing
+    this.#media = new Media(context, timing)
     this.#reconnector = new Reconnector(context)
   }
 
@@ -76,12 +84,25 @@ class WhatsappConnector implements Connector {
   }
 
   async send(chat: string, message: OutgoingMessage): Promise<Sent> {
-    if (!this.#online) throw new PlatformError({ type: 'retry' }, 'WhatsApp is not connected.')
-    return send(this.#online, chat, message, this.#timing.sendMs)
+    return send(this.#connection(), chat, message, this.#timing.sendMs)
+  }
+
+  sendFile(chat: string, file: OutgoingFile): Promise<Sent> {
+    return sendFile(() => this.#connection(), this.#media, chat, file, this.#timing.sendMs)
+  }
+
+  async download(ref: unknown, into: Target): Promise<Downloaded> {
+    await this.#media.download(this.#connection(), ref as MediaRef, into)
+    return {}
   }
 
   async setTyping(chat: string, typing: boolean): Promise<void> {
     await this.#online?.socket.sendPresenceUpdate(typing ? 'composing' : 'paused', normalizeUserId(chat))
+  }
+
+  #connection(): Connection {
+    if (!this.#online) throw new PlatformError({ type: 'retry' }, 'WhatsApp is not connected.')
+    return this.#online
   }
 
   /** Serves one connection to its end. */

@@ -23,7 +23,7 @@ export async function readMessage(
   if (!id || !place || isJidBroadcast(place) || isJidNewsletter(place)) return undefined
   // All that the owner types on the phone comes here too, in whichever chat.
   if (key.fromMe && (!people.isUs(place) || isOurMessageId(id))) return undefined
-  const content = readContent(message) ?? (key.isViewOnce ? VIEW_ONCE : undefined)
+  const content = readContent(message, key) ?? (key.isViewOnce ? VIEW_ONCE : undefined)
   if (!content) return undefined
 
   const inGroup = isJidGroup(place)

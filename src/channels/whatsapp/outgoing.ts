@@ -1,8 +1,16 @@
 import { once } from 'node:events'
 import type { BinaryNode, proto, WAMessageKey } from '@whiskeysockets/baileys'
-import { type ConnectorContext, type OutgoingMessage, PlatformError, type Sent } from '../messaging/connector.js'
+import { sendAsPictureOrFile } from '../../media/picture-or-file.js'
+import {
+  type ConnectorContext,
+  type OutgoingFile,
+  type OutgoingMessage,
+  PlatformError,
+  type Sent,
+} from '../messaging/connector.js'
 import type { Connection } from './connection.js'
 import { refusal, sendFailure } from './failures.js'
+import { type Media, PICTURES } from './media.js'
 import { isOurMessageId, messageIdOf } from './message-ids.js'
 import type { People } from './people.js'
 import { normalizeUserId } from './user-ids.js'
@@ -15,20 +23,51 @@ export async function send(
   { key, text }: OutgoingMessage,
   deadlineMs: number,
 ): Promise<Sent> {
+  const jid = jidOf(chat)
+  if (!text.trim()) throw new PlatformError({ type: 'refused' }, 'WhatsApp takes no blank message.')
+  return acknowledged(connection, key, deadlineMs, (messageId) =>
+    // Left out, `linkPreview` would have the library fetch any URL that an agent writes.
+    connection.socket.sendMessage(jid, { text: text.toWellFormed(), linkPreview: null }, { messageId }),
+  )
+}
+
+/** `online` gives the connection of the moment, as a long upload may outlast one. */
+export async function sendFile(
+  online: () => Connection,
+  media: Media,
+  chat: string,
+  file: OutgoingFile,
+  deadlineMs: number,
+): Promise<Sent> {
+  const jid = jidOf(chat)
+  return sendAsPictureOrFile(file, PICTURES, async (form) => {
+    const message = await media.upload(online(), file, form)
+    const connection = online()
+    return acknowledged(connection, file.key, deadlineMs, (messageId) =>
+      connection.socket.relayMessage(jid, message, { messageId }),
+    )
+  })
+}
+
+function jidOf(chat: string): string {
   const jid = normalizeUserId(chat)
   if (!CHAT_ID.test(jid)) throw new PlatformError({ type: 'refused' }, `"${chat}" is not a WhatsApp chat.`)
-  if (!text.trim()) throw new PlatformError({ type: 'refused' }, 'WhatsApp takes no blank message.')
+  return jid
+}
+
+async function acknowledged(
+  connection: Connection,
+  key: string,
+  deadlineMs: number,
+  write: (messageId: string) => Promise<unknown>,
+): Promise<Sent> {
   const { socket } = connection
   const messageId = messageIdOf(key)
 
-  // `sendMessage` resolves once the bytes are written, whatever the server makes of them.
+  // `write` resolves once the bytes are written, whatever the server makes of them.
   const [[ack]] = await connection
     .within(deadlineMs, (signal) =>
-      Promise.all([
-        once(socket.ws, `CB:ack,id:${messageId}`, { signal }) as Promise<[BinaryNode]>,
-        // Left out, `linkPreview` would have the library fetch any URL that an agent writes.
-        socket.sendMessage(jid, { text: text.toWellFormed(), linkPreview: null }, { messageId }),
-      ]),
+      Promise.all([once(socket.ws, `CB:ack,id:${messageId}`, { signal }) as Promise<[BinaryNode]>, write(messageId)]),
     )
     .catch((error: unknown) => Promise.reject(sendFailure(error)))
   if (ack.attrs.error) throw refusal(Number(ack.attrs.error))

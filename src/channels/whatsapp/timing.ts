@@ -5,6 +5,8 @@ export interface Timing {
   pingMs: number
   /** How long each QR code is shown. Without it, the first lasts 60 s and later ones 20 s. */
   qrMs?: number
+  /** How long the transfer of a file may stand still. Without it, a minute. */
+  silenceMs?: number
 }
 
 export const TIMING: Timing = { sendMs: 30_000, pingMs: 30_000 }

@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs'
 import { Agent } from 'node:http'
+import { Agent as SecureAgent } from 'node:https'
 import { join, relative } from 'node:path'
 import { inspect } from 'node:util'
 import * as z from 'zod'
@@ -50,10 +51,12 @@ export async function setUp(t) {
     const context = {
       channelId: 'whatsapp-main',
       settings: schema.parse({ ...fake.channel, ...config }),
+      directory: join(fake.channel.authDirectoryPath, '..', 'channel'),
       commands: [{ name: 'status', description: 'What is going on' }],
       signal: stopping.signal,
       log: createLog('debug', recorder(seen.logs)),
       agentFor(url) {
+        if (new URL(url).origin === fake.media.origin) return new SecureAgent({ ca: fake.media.certificate })
         if (url !== fake.channel.webSocketUrl) throw new Error(`${url} is not the fake`)
         return new Agent()
       },

@@ -105,7 +105,7 @@ t.test('wrappers are opened, and what is not text is described', async (t) => {
   ]
   for (const [message, ...expected] of cases) {
     const { text, attachments } = await gateway.read(fake.post(friend, message))
-    t.same([text, attachments], expected)
+    t.same([text, attachments.map(({ mediaType, ref, ...named }) => named)], expected)
   }
   const viewOnce = fake.post(friend, null)
   t.match(await fake.until(() => gateway.received.find(({ id }) => id === viewOnce.id)), { text: /view-once/ })

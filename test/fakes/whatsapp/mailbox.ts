@@ -17,7 +17,7 @@ const ADDRESSING = {
 
 const isShared = (chat) => isJidGroup(chat) || isJidStatusBroadcast(chat)
 
-export function createMailbox(world, devices) {
+export function createMailbox(world, devices, media) {
   const handles = []
   /** The ids of messages that the client could not decrypt and asked for again. */
   const askedAgain = []
@@ -88,15 +88,22 @@ export function createMailbox(world, devices) {
     post,
     askedAgain,
 
-    /** Beside those of `post`: `quote` (an entry of `shown` or a handle), and `mentions` (JIDs). */
-    write(user, text, { quote, mentions, ...options } = {}) {
-      if (!quote && !mentions) return post(user, { conversation: text }, options)
+    /**
+     * Beside those of `post`: `quote` (an entry of `shown` or a handle), `mentions` (JIDs), and `files`. Each of those
+     * is a message, and the words are the caption of the first that takes one. Gives the last handle.
+     */
+    write(user, text, { quote, mentions, files = [], ...options } = {}) {
       const quoted = quote && {
         stanzaId: quote.id,
         participant: lidOf(quote.user ?? world.account),
         quotedMessage: quote.message ?? { conversation: quote.text },
       }
-      return post(user, { extendedTextMessage: { text, contextInfo: { ...quoted, mentionedJid: mentions } } }, options)
+      const contextInfo = (quote || mentions) && { ...quoted, mentionedJid: mentions }
+      const captioned = files.find(({ kind }) => kind !== 'voice')
+      const words = { caption: text, contextInfo }
+      const last = files.map((file) => post(user, media.messageOf(file, file === captioned && words), options)).at(-1)
+      if (captioned || (last && !text)) return last
+      return post(user, contextInfo ? { extendedTextMessage: { text, contextInfo } } : { conversation: text }, options)
     },
 
     /** As the sender's phone retries, under the same id. With `sameCiphertext` it is the server that repeats itself. */
@@ -113,10 +120,12 @@ export function createMailbox(world, devices) {
       if (world.switches.endOfBacklog) link.send(node('ib', {}, [node('offline', { count: String(queue.length) })]))
     },
 
-    takeReceipt({ device }, { attrs: { id, type } }) {
-      if (type !== 'retry') return settle(device, id)
-      askedAgain.push(id)
+    takeReceipt(link, receipt) {
+      const { id, type } = receipt.attrs
       const handle = handles.findLast((candidate) => candidate.id === id)
+      if (type === 'server-error') return media.renew(link, receipt, handle.message)
+      if (type !== 'retry') return settle(link.device, id)
+      askedAgain.push(id)
       enqueue(handle, (current) => seal(current, handle, true))
     },
 

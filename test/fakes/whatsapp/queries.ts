@@ -3,7 +3,7 @@ import { getAllBinaryNodeChildren, getBinaryNodeChild, isPnUser } from '@whiskey
 import { node, SERVER } from './nodes.js'
 import { lidOf } from './phones.js'
 
-export function createQueries(world, { devices, pairing, groups, mailbox }) {
+export function createQueries(world, { devices, pairing, groups, mailbox, media }) {
   const listing = ({ attrs: { jid } }) =>
     node('user', { jid }, [
       node('devices', {}, [node('device-list', {}, [node('device', { id: '0' })])]),
@@ -19,6 +19,7 @@ export function createQueries(world, { devices, pairing, groups, mailbox }) {
     key: async (_, { content }) => node('list', {}, await Promise.all(content.map(keysOf))),
     usync: (_, query) => node('usync', {}, [node('list', {}, getBinaryNodeChild(query, 'list').content.map(listing))]),
     query: (_link, _query, { attrs }) => (attrs.xmlns === 'w:g2' ? groups.describe(attrs.to) : undefined),
+    media_conn: media.offer,
     active: mailbox.activate,
     link_code_companion_reg: pairing.takeCodeRequest,
     'remove-companion-device': () => void world.demand(false, 'the client unlinked itself'),

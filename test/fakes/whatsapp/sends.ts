@@ -1,5 +1,7 @@
 // What the gateway sends, and what the phones make of it.
+
 import { getBinaryNodeChild, getBinaryNodeChildren, isJidGroup } from '@whiskeysockets/baileys'
+import { fileContent } from '../files.js'
 import { display } from './display.js'
 import { node } from './nodes.js'
 import { lidOf, personAt } from './phones.js'
@@ -18,7 +20,7 @@ const MISHAPS = {
   undecryptable: { garbled: true },
 }
 
-export function createSends(world, devices, groups) {
+export function createSends(world, devices, groups, media) {
   /** By chat and id: a phone shows each id once. */
   const chats = new Map()
   const typing = new Set()
@@ -47,13 +49,17 @@ export function createSends(world, devices, groups) {
         .open(device, enc, stanza.attrs.to)
         .catch(() => undefined)
     }
-    return message?.conversation || message?.extendedTextMessage?.text
+    const file = message && (await media.fileIn(message))
+    if (file) return fileContent(file)
+    const text = message?.conversation || message?.extendedTextMessage?.text
+    if (!text) return undefined
+    world.demand(text.trim() && text.length <= MAX_TEXT_LENGTH, 'a text that is blank or too long')
+    return display(text)
   }
 
-  function show(chat, id, text) {
-    world.demand(text.trim() && text.length <= MAX_TEXT_LENGTH, 'a text that is blank or too long')
+  function show(chat, id, content) {
     if (shownIn(chat).has(id)) return
-    const entry = { id, ...display(text), buttons: [] }
+    const entry = { id, ...content, buttons: [] }
     shownIn(chat).set(id, entry)
     typing.delete(chat)
     world.events.emit('shown', entry, chat)
@@ -63,8 +69,8 @@ export function createSends(world, devices, groups) {
     const { id, participant } = stanza.attrs
     const everyone = isJidGroup(chat) ? groups.membersOf(chat).filter((user) => user !== world.account) : [chat]
     for (const reader of participant ? [personAt(participant)] : everyone) {
-      const text = await readAs(reader, device, stanza)
-      if (text) show(chat, id, text)
+      const content = await readAs(reader, device, stanza)
+      if (content) show(chat, id, content)
       else {
         world.undecrypted.push({ id, reader })
         await askAgain(chat, id, reader)
