@@ -1,9 +1,13 @@
 import { once } from 'node:events'
 import { messageOf } from '../../base/errors.js'
+import { sendAsPictureOrFile } from '../../media/picture-or-file.js'
+import type { Target } from '../../media/transfer.js'
 import {
   type Capabilities,
   type Connector,
   type ConnectorContext,
+  type Downloaded,
+  type OutgoingFile,
   type OutgoingMessage,
   type Platform,
   PlatformError,
@@ -12,7 +16,9 @@ import {
 import { AccountFiles, accountOf, type Login } from './account-files.js'
 import { Api } from './api.js'
 import { Bookmark } from './bookmark.js'
+import { Cdn, MAX_FILE_BYTES, PICTURES } from './cdn.js'
 import { howToLogIn } from './failures.js'
+import type { MediaRef } from './items.js'
 import { login } from './login.js'
 import { isFromUser, readMessages, type UserMessage } from './messages.js'
 import { Poller } from './poller.js'
@@ -29,6 +35,7 @@ const capabilities = {
   pace: { chatMs: 1000, groupMs: 1000 },
   typing: { repeatMs: 5000 },
   sendBudget: { sends: 10, windowMs: 24 * 60 * 60 * 1000 },
+  maxFileBytes: MAX_FILE_BYTES,
 } as const satisfies Capabilities
 
 /** WeChat's bots have direct chats only, so a chat id is the id of its user. */
@@ -38,6 +45,7 @@ class WechatConnector implements Connector {
   readonly owner: string | undefined
   readonly #context: ConnectorContext<WechatSettings>
   readonly #api: Api
+  readonly #cdn: Cdn
   readonly #bookmark: Bookmark
   readonly #typing: Typing
   #warnedOfUnconfirmedSend = false
@@ -47,6 +55,7 @@ class WechatConnector implements Connector {
     this.owner = stored.owner
     this.#context = context
     this.#api = new Api(context, stored.baseUrl, stored.token)
+    this.#cdn = new Cdn(context, this.#api)
     this.#bookmark = new Bookmark(files, stored)
     this.#typing = new Typing(this.#api, this.#bookmark, context.log)
   }
@@ -66,10 +75,27 @@ class WechatConnector implements Connector {
 
   async send(chat: string, { key, text }: OutgoingMessage): Promise<Sent> {
     if (!text.trim()) throw new PlatformError({ type: 'refused' }, 'WeChat takes no blank message.')
-    const contextToken = this.#bookmark.contextTokenOf(chat)
-    if (!contextToken) {
-      throw new PlatformError({ type: 'wait-for-user' }, 'WeChat lets a bot write only after the user has written.')
-    }
+    return this.#post(chat, key, { type: ITEM.text, text_item: { text: text.toWellFormed() } })
+  }
+
+  /** Audio goes as a file too: a voice item is accepted and never shown. */
+  async sendFile(chat: string, file: OutgoingFile): Promise<Sent> {
+    // Fails before the upload, which would be in vain.
+    this.#contextTokenOf(chat)
+    return sendAsPictureOrFile(file, PICTURES, async (form) =>
+      this.#post(chat, file.key, await this.#cdn.upload(chat, file, form)),
+    )
+  }
+
+  download(ref: unknown, into: Target): Promise<Downloaded> {
+    return this.#cdn.download(ref as MediaRef, into)
+  }
+
+  setTyping(chat: string, typing: boolean): Promise<void> {
+    return this.#typing.set(chat, typing)
+  }
+
+  async #post(chat: string, key: string, item: object): Promise<Sent> {
     const msg = {
       from_user_id: '',
       to_user_id: chat,
@@ -77,16 +103,18 @@ class WechatConnector implements Connector {
       client_id: `tia-gateway-${key}`,
       message_type: BOT_MESSAGE,
       message_state: FINISHED,
-      context_token: contextToken,
-      item_list: [{ type: ITEM.text, text_item: { text: text.toWellFormed() } }],
+      context_token: this.#contextTokenOf(chat),
+      item_list: [item],
     }
     const messageId = idOf((await this.#api.call('sendmessage', { body: { msg } })).message_id)
     if (!messageId) this.#warnOfUnconfirmedSend(chat)
     return { messageId }
   }
 
-  setTyping(chat: string, typing: boolean): Promise<void> {
-    return this.#typing.set(chat, typing)
+  #contextTokenOf(chat: string): string {
+    const token = this.#bookmark.contextTokenOf(chat)
+    if (token) return token
+    throw new PlatformError({ type: 'wait-for-user' }, 'WeChat lets a bot write only after the user has written.')
   }
 
   /** Tokens come first, so that every stored message can be answered, even after a crash. */

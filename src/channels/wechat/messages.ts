@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto'
-import type { ConnectorContext, IncomingMessage } from '../messaging/connector.js'
+import type { ConnectorContext, IncomingAttachment, IncomingMessage } from '../messaging/connector.js'
 import { attachmentOf, wordsOf } from './items.js'
 import { readQuote } from './quotes.js'
 import { BOT_MESSAGE, ITEM, type Item, idOf, type WireMessage } from './wire.js'
@@ -40,8 +40,14 @@ function readMessage(message: UserMessage): IncomingMessage {
     sender: { id: user },
     text: words.join('\n'),
     sentAt: message.create_time_ms || Date.now(),
-    attachments: items.flatMap((item) => attachmentOf(item) ?? []),
+    attachments: [...items.flatMap((item) => attachmentOf(item) ?? []), ...items.flatMap(quotedMedia)],
   }
+}
+
+/** Older apps send a quoted file along. The quote names it even when it cannot be fetched. */
+function quotedMedia({ ref_msg }: Item): IncomingAttachment[] {
+  const attachment = attachmentOf(ref_msg?.message_item ?? {})
+  return attachment?.ref ? [attachment] : []
 }
 
 /**

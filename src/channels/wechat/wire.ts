@@ -19,6 +19,7 @@ export interface Answers {
   get_qrcode_status: QrStatus
   getupdates: Updates
   sendmessage: { message_id?: WireId }
+  getuploadurl: { upload_full_url?: string; upload_param?: string }
   getconfig: { typing_ticket?: string }
   sendtyping: Answer
   'msg/notifystart': Answer
@@ -57,10 +58,20 @@ export interface Item {
   msg_id?: WireId
   ref_msg?: Reference
   text_item?: { text?: string }
-  image_item?: object
-  voice_item?: { text?: string }
-  file_item?: { file_name?: string }
-  video_item?: object
+  image_item?: MediaItem
+  voice_item?: MediaItem & { text?: string }
+  file_item?: MediaItem
+  video_item?: MediaItem
+}
+
+export interface MediaItem {
+  media?: { encrypt_query_param?: string; full_url?: string; aes_key?: string }
+  /** An image's key in hex, which wins over that of `media`. */
+  aeskey?: string
+  file_name?: string
+  /** A file's plain size and checksum. */
+  len?: string
+  md5?: string
 }
 
 export interface Reference {

@@ -82,7 +82,7 @@ t.test('a transcript is the text, and other media are described', async (t) => {
     { type: 3, voice_item: { text: '运行测试' } },
     { type: 3, voice_item: { playtime: 900 } },
     { type: 2, image_item: {} },
-    { type: 4, file_item: { file_name: '周报 (1).docx', len: '12' } },
+    { type: 4, file_item: { file_name: '周报 (1).pdf', len: '12' } },
     { type: 5, video_item: {} },
     { type: 42 },
   ]
@@ -91,10 +91,10 @@ t.test('a transcript is the text, and other media are described', async (t) => {
     received.map(({ text, attachments }) => [text, ...attachments]),
     [
       ['运行测试'],
-      ['', { kind: 'voice' }],
-      ['', { kind: 'image' }],
-      ['', { kind: 'file', name: '周报 (1).docx' }],
-      ['', { kind: 'video' }],
+      ['', { kind: 'voice', mediaType: 'audio/silk' }],
+      ['', { kind: 'image', mediaType: 'image/jpeg' }],
+      ['', { kind: 'file', name: '周报 (1).pdf', mediaType: 'application/pdf' }],
+      ['', { kind: 'video', mediaType: 'video/mp4' }],
       ['[a kind of WeChat message that the gateway cannot read]'],
     ],
   )

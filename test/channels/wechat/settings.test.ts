@@ -5,6 +5,7 @@ t.test('a channel needs no key but its type', async (t) => {
   t.strictSame(schema.parse({ type: 'wechat' }), {
     type: 'wechat',
     apiBaseUrl: 'https://ilinkai.weixin.qq.com',
+    cdnBaseUrl: 'https://novac2c.cdn.weixin.qq.com/c2c',
     longPollTimeoutMs: 25000,
     qrTtlMs: 300000,
     reconnectDelayMs: 5000,

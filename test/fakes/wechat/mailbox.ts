@@ -5,7 +5,7 @@ const HOLD_MS = 20_000
 /** The close of an abandoned poll can reach us a little after the poll that replaces it. */
 const CLOSE_GRACE_MS = 500
 
-export function createMailbox(world) {
+export function createMailbox(world, cdn) {
   const polls = new Set()
   let lastTime = 0
   const cursorAt = (bot, position) => btoa(`${bot.id} ${position}`)
@@ -96,7 +96,10 @@ export function createMailbox(world) {
     },
     deliver,
 
-    write(user, text, { quote } = {}) {
+    /** Each file is a message of its own, and the words follow. Gives the handle of the last. */
+    write(user, text, { quote, files = [] } = {}) {
+      const last = files.map((file) => deliver(user, [cdn.itemOf(file)])).at(-1)
+      if (last && !text) return last
       const ref_msg = quote && { message_item: { type: 0, msg_id: quote.id } }
       return deliver(user, [{ type: 1, text_item: { text }, ref_msg }])
     },

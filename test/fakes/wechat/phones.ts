@@ -1,4 +1,5 @@
 // Sending and typing. What the server accepts is kept apart from what a phone shows.
+import { fileContent } from '../files.js'
 import { display } from './display.js'
 
 const PREPARE_FAILED = { ret: -2, errmsg: 'prepare failed' }
@@ -16,7 +17,7 @@ const MISHAPS = {
   'unconfirmed-and-dropped': { answer: { ret: 0 } },
 }
 
-export function createPhones(world) {
+export function createPhones(world, cdn) {
   const phones = new Map()
   const idsByClientId = new Map()
   const ticketOwners = new Map()
@@ -60,8 +61,10 @@ export function createPhones(world) {
     chat.sends++
     const id = world.nextId()
     idsByClientId.set(msg.client_id, id)
-    if (msg.item_list[0].type === 1) {
-      const entry = { id: String(id), ...display(text.slice(0, world.switches.cutTextAt)), buttons: [] }
+    const file = cdn.fileIn(msg.item_list[0])
+    if (file || msg.item_list[0].type === 1) {
+      const content = file ? fileContent(file) : display(text.slice(0, world.switches.cutTextAt))
+      const entry = { id: String(id), ...content, buttons: [] }
       phone.shown.push(entry)
       world.events.emit('shown', entry, msg.to_user_id)
     }

@@ -1,21 +1,15 @@
 // What the parts of the fake share.
 import { randomUUID } from 'node:crypto'
-import { EventEmitter } from 'node:events'
-
-const PATIENCE_MS = 30_000
+import { createWorld } from '../world.js'
 
 export const SESSION_TIMEOUT = { errcode: -14, errmsg: 'session timeout' }
 
-export function createWorld(now) {
-  const events = new EventEmitter().setMaxListeners(0)
+export function createWechatWorld(now) {
   // Neighbours among these are one and the same number to JSON.parse.
   let lastId = 7497484083968569735n
 
   const world = {
-    now,
-    events,
-    secrets: [],
-    violations: [],
+    ...createWorld(now),
     /** `first` is the configured data centre, `second` another, and `current` the one that serves the bot. */
     addresses: {},
     bot: undefined,
@@ -29,21 +23,11 @@ export function createWorld(now) {
       /** The phone shows only this many characters of a message. */
       cutTextAt: Number.POSITIVE_INFINITY,
       onlyNewestContextToken: false,
+      /** The CDN's addresses come whole, and not as a parameter. */
+      fullUrls: false,
     },
 
     nextId: () => ++lastId,
-    changed: () => events.emit('change'),
-
-    secret(kind) {
-      const secret = `${kind}-${randomUUID()}`
-      world.secrets.push(secret)
-      return secret
-    },
-
-    demand(holds, violation) {
-      if (!holds) world.violations.push(violation)
-      return holds
-    },
 
     /** A new binding kills the one before, and knows nothing of its chats. */
     bind(owner) {
@@ -65,26 +49,6 @@ export function createWorld(now) {
       world.bot.revoked = true
       world.changed()
     },
-
-    until: (predicate) =>
-      new Promise((resolve, reject) => {
-        const settle = (how, outcome) => {
-          clearTimeout(timer)
-          events.off('change', check)
-          how(outcome)
-        }
-        const check = () => {
-          try {
-            const value = predicate()
-            if (value) settle(resolve, value)
-          } catch (error) {
-            settle(reject, error)
-          }
-        }
-        const timer = setTimeout(settle, PATIENCE_MS, reject, new Error(`Still not true: ${predicate}`)).unref()
-        events.on('change', check)
-        check()
-      }),
   }
   return world
 }
