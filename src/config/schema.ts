@@ -7,6 +7,8 @@ import { CHANNEL_TYPES, type ChannelType, settingsOf } from '../channels/registr
 import { LANGUAGES } from '../chat/phrases/index.js'
 import { fits } from '../policy/globs.js'
 import { ACTIONS } from '../policy/rules.js'
+import { LLM_FORMATS, SKILL_LOADINGS } from '../protocols/settings.js'
+import { checkAgentKeys } from './agent-keys.js'
 import { type Fields, flag, httpUrl, section, text, wholeNumber } from './fields.js'
 
 /** These become the names of folders. */
@@ -55,6 +57,17 @@ const agentKeys = (fields: Fields) => ({
   terminalOnlyTools: z.array(text()).optional(),
   showThoughts: flag().optional(),
   showTools: flag().optional(),
+  format: z.enum(LLM_FORMATS).optional(),
+  apiKey: fields.secret().optional(),
+  baseUrl: httpUrl().optional(),
+  model: text().optional(),
+  systemPrompt: z.string().optional(),
+  timeout: wholeNumber(1).optional(),
+  maxTokens: wholeNumber(1).optional(),
+  maxIterations: wholeNumber(1).optional(),
+  contextWindow: wholeNumber(1000).optional(),
+  skillLoading: z.enum(SKILL_LOADINGS).optional(),
+  skillsDirectory: fields.path().optional(),
 })
 
 function isTimeZone(timeZone: string): boolean {
@@ -102,9 +115,11 @@ const gateway = (fields: Fields) =>
     timeZone: text().refine(isTimeZone, 'must be a time zone such as Asia/Shanghai').optional(),
   })
 
+const protocolType = z.enum(['acp', 'llm'])
+
 const protocol = (fields: Fields) =>
   section({
-    type: z.literal('acp').default('acp'),
+    type: protocolType.default('acp'),
     agent: section({ preset: text().optional(), command: text().optional(), ...agentKeys(fields) }).prefault({}),
     agents: z
       .record(
@@ -112,12 +127,13 @@ const protocol = (fields: Fields) =>
         section({
           label: text().optional(),
           description: z.string().optional(),
-          command: text(),
+          type: protocolType.optional(),
+          command: text().optional(),
           ...agentKeys(fields),
         }),
       )
       .default({}),
-  })
+  }).superRefine(checkAgentKeys)
 
 const TOOL_KINDS = ['read', 'edit', 'delete', 'move', 'search', 'execute', 'think', 'fetch', 'switch_mode', 'other']
 

@@ -1,4 +1,5 @@
 import type { Show } from '../chat/messages.js'
+import { isInside, realPath } from '../os/paths.js'
 
 export type McpServer =
   | { name: string; command: string; args: string[]; env: Record<string, string> }
@@ -10,8 +11,9 @@ export interface CommandLine {
 }
 
 /** An agent as the config resolves it. */
-export interface AgentSettings extends CommandLine {
-  type: 'acp'
+export type AgentSettings = AcpSettings | LlmSettings
+
+export interface CommonSettings {
   id: string
   label: string
   description?: string
@@ -19,13 +21,7 @@ export interface AgentSettings extends CommandLine {
   identity: string
   cwd: string
   env: Record<string, string>
-  /** What to run if `command` is not installed. */
-  fallback?: CommandLine
-  sessionsPerProcess: number
-  prewarm: boolean
   mcpServers: McpServer[]
-  /** Absent for the mode that asks. */
-  mode?: string
   asks?: 'never' | 'seldom'
   /** Set if it needs a newer Node. */
   nodeAdvice?: string
@@ -33,6 +29,42 @@ export interface AgentSettings extends CommandLine {
   /** Tools that would ask a screen that nobody watches. */
   terminalOnlyTools: string[]
 }
+
+export interface AcpSettings extends CommonSettings, CommandLine {
+  type: 'acp'
+  /** What to run if `command` is not installed. */
+  fallback?: CommandLine
+  sessionsPerProcess: number
+  prewarm: boolean
+  /** Absent for the mode that asks. */
+  mode?: string
+}
+
+export const LLM_FORMATS = ['openai', 'claude', 'gemini'] as const
+export const SKILL_LOADINGS = ['eager', 'lazy'] as const
+
+export interface LlmSettings extends CommonSettings {
+  type: 'llm'
+  format: (typeof LLM_FORMATS)[number]
+  apiKey?: string
+  baseUrl?: string
+  model: string
+  systemPrompt?: string
+  /** How long the model may be silent, in milliseconds. */
+  timeout: number
+  maxTokens?: number
+  maxIterations: number
+  /** In tokens. */
+  contextWindow: number
+  skillLoading: (typeof SKILL_LOADINGS)[number]
+  skillsDirectory: string
+}
+
+/** The folders that an agent reads wherever they lie. One that holds the gateway's config or state would open those too. */
+export const foldersGrantedTo = (agent: AgentSettings, closed: readonly string[]): string[] =>
+  agent.type === 'llm' && !closed.some((path) => isInside(realPath(agent.skillsDirectory), realPath(path)))
+    ? [agent.skillsDirectory]
+    : []
 
 /** Where a session id has its meaning. */
 export const scopeOf = (agent: AgentSettings, cwd: string): string => `${agent.identity} in ${cwd}`

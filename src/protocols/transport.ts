@@ -12,4 +12,8 @@ export interface AgentPipe {
   end(): void
 }
 
-export type AgentTransport = (agentId: string) => Promise<AgentPipe>
+/** A program that the built-in agent runs: a shell command, or one of its MCP servers. */
+export type ToolProcess = { cwd: string } & ({ type: 'shell'; command: string } | { type: 'mcp'; server: string })
+
+/** Starts the agent's own program, or else `tool` with the agent's environment. */
+export type AgentTransport = (agentId: string, tool?: ToolProcess) => Promise<AgentPipe>

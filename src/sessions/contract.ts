@@ -6,6 +6,7 @@ import type { Chat, RateLimit, StoredMessage } from '../chat/messages.js'
 import type { Transcription } from '../media/transcribe.js'
 import type { Policy } from '../policy/policy.js'
 import type { AgentSettings } from '../protocols/settings.js'
+import type { ToolProcess } from '../protocols/transport.js'
 import type { ListedSession } from '../store/chat-list.js'
 import type { Finish, Finished } from '../store/inbox.js'
 import type { Store } from '../store/store.js'
@@ -59,6 +60,7 @@ export interface SessionThreadSide {
 
 export interface SpawnRequest {
   agentId: string
+  tool?: ToolProcess
   mark: string
   /** Where the thread listens for the agent's standard input and output. */
   socketPath: string

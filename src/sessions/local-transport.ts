@@ -4,7 +4,7 @@ import { createServer, type Socket } from 'node:net'
 import type { Parent } from '../actors/parent.js'
 import { deferred } from '../base/time.js'
 import { newSocketPath } from '../os/sockets.js'
-import type { AgentPipe } from '../protocols/transport.js'
+import type { AgentPipe, ToolProcess } from '../protocols/transport.js'
 import type { SessionSupervisorSide, SessionThreadSide } from './contract.js'
 
 /**
@@ -21,7 +21,7 @@ export class LocalTransport {
     this.#socketFolder = socketFolder
   }
 
-  readonly start = async (agentId: string): Promise<AgentPipe> => {
+  readonly start = async (agentId: string, tool?: ToolProcess): Promise<AgentPipe> => {
     const mark = randomUUID()
     const socketPath = newSocketPath(this.#socketFolder)
     const exited = deferred<string>()
@@ -30,7 +30,7 @@ export class LocalTransport {
     this.#exits.set(mark, exited.resolve)
     try {
       await once(server.listen(socketPath), 'listening')
-      const { downloading } = await this.#supervisor.remote.spawnAgent({ agentId, mark, socketPath })
+      const { downloading } = await this.#supervisor.remote.spawnAgent({ agentId, tool, mark, socketPath })
       const stream = await connected.promise
       // Something outside its tree may hold the other end open. What the agent wrote has been read long before this.
       void exited.promise.then(() => setTimeout(() => stream.destroy(), 1000).unref())

@@ -6,7 +6,7 @@ import type { PastEntry } from '../chat/turn-events.js'
 import { chatFolder } from '../media/chat-files.js'
 import type { Territory } from '../policy/territory.js'
 import type { AgentEvent, AgentSession, ChatTool } from '../protocols/agent.js'
-import { type AgentSettings, scopeOf } from '../protocols/settings.js'
+import { type AgentSettings, foldersGrantedTo, scopeOf } from '../protocols/settings.js'
 import type { Choices, SessionRef } from '../store/bindings.js'
 import type { Surroundings } from './surroundings.js'
 import type { Line } from './voice.js'
@@ -72,7 +72,7 @@ export class SessionKeeper {
   get territory(): Territory {
     const { closedPaths, mediaRoot } = this.#around.settings
     const granted = [...this.#chats].map((chat) => chatFolder(mediaRoot, chat))
-    return { cwd: this.cwd, closed: closedPaths, granted }
+    return { cwd: this.cwd, closed: closedPaths, granted: [...granted, ...foldersGrantedTo(this.agent, closedPaths)] }
   }
 
   async load(): Promise<void> {

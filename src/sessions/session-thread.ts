@@ -110,7 +110,8 @@ export class SessionThread {
   #agent(id: string): Promise<Agent> {
     const settings = this.#settings.agents[id] as AgentSettings
     const agent =
-      this.#agents.get(id) ?? createAgent(settings, this.#transport.start, this.#supervisor.log({ agent: id }))
+      this.#agents.get(id) ??
+      createAgent(settings, this.#transport.start, this.#store.llmSessions, this.#supervisor.log({ agent: id }))
     this.#agents.set(id, agent)
     return agent
   }

@@ -138,4 +138,22 @@ export const MIGRATIONS: readonly string[] = [
     mark TEXT PRIMARY KEY
   ) STRICT;
   `,
+  `
+  -- The sessions of the built-in agent. Entries before context_from have been summarised, and are kept for people.
+  CREATE TABLE llm_sessions (
+    id TEXT PRIMARY KEY,
+    scope TEXT NOT NULL,
+    title TEXT,
+    context_from INTEGER NOT NULL,
+    context_tokens INTEGER NOT NULL,
+    updated_at INTEGER NOT NULL
+  ) STRICT;
+
+  CREATE TABLE llm_entries (
+    session TEXT NOT NULL REFERENCES llm_sessions ON DELETE CASCADE,
+    position INTEGER NOT NULL,
+    body TEXT NOT NULL,
+    PRIMARY KEY (session, position)
+  ) STRICT;
+  `,
 ]

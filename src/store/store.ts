@@ -4,6 +4,7 @@ import { Database } from './database.js'
 import { History } from './history.js'
 import { Inbox } from './inbox.js'
 import { Ledger } from './ledger.js'
+import { LlmSessions } from './llm-sessions.js'
 import { Outbox } from './outbox.js'
 import { People } from './people.js'
 import { ProcessMarks } from './process-marks.js'
@@ -16,6 +17,7 @@ export interface Tables {
   history: History
   chatList: ChatList
   ledger: Ledger
+  llmSessions: LlmSessions
   people: People
   processes: ProcessMarks
   spending: Spending
@@ -25,7 +27,14 @@ export interface Tables {
  * Writes that need not wait for the disk. If a power cut undoes one, a finished turn is reported as cut or a reply is
  * sent again; nothing is lost and nothing runs twice.
  */
-const UNSYNCED = new Set(['inbox.checkpoint', 'outbox.add', 'outbox.markDelivered', 'ledger.add', 'ledger.update'])
+const UNSYNCED = new Set([
+  'inbox.checkpoint',
+  'outbox.add',
+  'outbox.markDelivered',
+  'ledger.add',
+  'ledger.update',
+  'llmSessions.write',
+])
 
 /** A gateway's state. Actors are caches of it, and reach it through `call`. */
 export class Store {
@@ -48,6 +57,7 @@ export class Store {
       history: new History(db),
       chatList: new ChatList(db, bindings),
       ledger: new Ledger(db, outbox),
+      llmSessions: new LlmSessions(db),
       people: new People(db),
       spending: new Spending(db),
       processes: new ProcessMarks(db),

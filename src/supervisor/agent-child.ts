@@ -7,7 +7,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { codeOf, GatewayError, messageOf } from '../base/errors.js'
 import { SECOND, succeedsWithin } from '../base/time.js'
 import { signalTree, treeRoot } from '../os/process-tree.js'
-import type { AgentSettings, CommandLine } from '../protocols/settings.js'
+import type { Program } from '../protocols/launch.js'
 import type { SpawnRequest } from '../sessions/contract.js'
 import { AgentStderr } from './agent-stderr.js'
 import type { Services } from './services.js'
@@ -26,7 +26,7 @@ export async function killTree(mark: string, pid?: number): Promise<void> {
     await sleep(20)
 }
 
-/** An agent's process, and all that it starts. */
+/** The process of an agent or of one of its tools, and all that it starts. */
 export class AgentChild {
   /** Rejects with a `GatewayError` if the program cannot be started. */
   readonly started: Promise<ChildProcess>
@@ -36,9 +36,9 @@ export class AgentChild {
   #exit: Promise<string> = Promise.resolve('The agent did not start.')
   #ending: Promise<void> | undefined
 
-  constructor(services: Services, agent: AgentSettings, line: CommandLine, request: SpawnRequest) {
+  constructor(services: Services, program: Program, request: SpawnRequest) {
     this.#mark = request.mark
-    this.started = this.#spawn(services, agent, line, request)
+    this.started = this.#spawn(services, program, request)
     this.gone = this.started.then(
       () => this.#exit,
       () => this.#exit,
@@ -51,45 +51,41 @@ export class AgentChild {
     return this.#ending
   }
 
-  async #spawn(
-    services: Services,
-    agent: AgentSettings,
-    { command, args }: CommandLine,
-    request: SpawnRequest,
-  ): Promise<ChildProcess> {
+  async #spawn(services: Services, program: Program, request: SpawnRequest): Promise<ChildProcess> {
     const { default: spawn } = await import('cross-spawn')
     // Recorded first, so that there is no moment at which a killed gateway leaves a process that it does not know of.
     await services.store.transact(({ processes }) => processes.add(request.mark), false)
     const socket = connect(request.socketPath)
     try {
       await once(socket, 'connect')
-      const env = { ...services.secrets.environmentForAgents, ...agent.env }
-      const child = spawn(command, args, {
+      const env = { ...services.secrets.environmentForAgents, ...program.env }
+      const child = spawn(program.command, program.args, {
         ...treeRoot(request.mark, env),
-        cwd: agent.cwd,
+        cwd: program.cwd,
+        shell: program.shell,
         stdio: [socket, socket, 'pipe'],
       })
       await once(child, 'spawn')
-      this.#exit = this.#watch(child, services, agent)
+      this.#exit = this.#watch(child, services, program)
       return child
     } catch (error) {
-      throw new GatewayError('AGENT_NOT_STARTED', explain(error, command, agent.cwd))
+      throw new GatewayError('AGENT_NOT_STARTED', explain(error, program))
     } finally {
       socket.destroy()
     }
   }
 
-  async #watch(child: ChildProcess, { logs, secrets }: Services, agent: AgentSettings): Promise<string> {
-    const log = logs.of(`agent/${agent.id}`, { agentPid: child.pid })
+  async #watch(child: ChildProcess, { logs, secrets }: Services, { agentId, role }: Program): Promise<string> {
+    const log = logs.of(`agent/${agentId}`, { agentPid: child.pid })
     const stderr = new AgentStderr(child.stderr as Readable, log, secrets.redactor)
     const drained = new Promise((resolve) => child.stderr?.once('close', resolve))
-    log.debug('agent started')
+    log.debug(`${role} started`)
     const [status, signal] = await once(child, 'exit')
     await killTree(this.#mark, child.pid)
     await succeedsWithin(drained, 200)
     child.stderr?.destroy()
-    const how = signal ? `The agent was ended by ${signal}.` : `The agent exited with status ${status}.`
-    log[this.#ending && !status ? 'debug' : 'warn'](how)
+    const how = signal ? `The ${role} was ended by ${signal}.` : `The ${role} exited with status ${status}.`
+    log[role === 'command' || (this.#ending && !status) ? 'debug' : 'warn'](how)
     return stderr.lastWords ? `${how} Its last output:\n${stderr.lastWords}` : how
   }
 
@@ -105,7 +101,7 @@ export class AgentChild {
   }
 }
 
-function explain(error: unknown, command: string, cwd: string): string {
+function explain(error: unknown, { command, cwd }: Program): string {
   if (!existsSync(cwd)) return `The agent's directory ${cwd} does not exist.`
   if (codeOf(error) === 'ENOENT')
     return `The command "${command}" was not found. Install it, or correct protocol.agent in the config.`

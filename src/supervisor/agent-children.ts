@@ -1,4 +1,4 @@
-import { commandLineOf, usesNpx } from '../protocols/launch.js'
+import { programOf, usesNpx } from '../protocols/launch.js'
 import type { AgentSettings } from '../protocols/settings.js'
 import type { SpawnRequest } from '../sessions/contract.js'
 import { AgentChild, killTree } from './agent-child.js'
@@ -22,8 +22,8 @@ export class AgentChildren {
   async spawn(request: SpawnRequest): Promise<{ downloading: boolean }> {
     const { config, store } = this.#services
     const agent = config.agents[request.agentId] as AgentSettings
-    const line = commandLineOf(agent)
-    const child = new AgentChild(this.#services, agent, line, request)
+    const program = programOf(agent, request.tool)
+    const child = new AgentChild(this.#services, program, request)
     this.#children.set(request.mark, child)
     void child.gone.then((how) => {
       this.#children.delete(request.mark)
@@ -32,7 +32,7 @@ export class AgentChildren {
       store.transact(({ processes }) => processes.remove(request.mark), false).catch(() => {})
     })
     await child.started
-    return { downloading: usesNpx(line) }
+    return { downloading: usesNpx(program) }
   }
 
   end(mark: string): void {

@@ -14,7 +14,10 @@ export async function clean({ config, store }: Pick<Services, 'config' | 'store'
   const before = Math.max(0, Date.now() - historyDays * DAY)
   let records = 0
   for (;;) {
-    const pruned = await store.transact(({ history }) => history.prune(before), false)
+    const pruned = await store.transact(
+      ({ history, llmSessions }) => history.prune(before) + llmSessions.prune(before),
+      false,
+    )
     if (pruned === 0) return { files, records }
     records += pruned
   }

@@ -3,7 +3,7 @@ import { GatewayError, messageOf } from '../../base/errors.js'
 import type { Log } from '../../base/log.js'
 import { unlessAborted, withDeadline } from '../../base/time.js'
 import type { Agent, AgentSession, OpenRequest, SessionSummary } from '../agent.js'
-import type { AgentSettings } from '../settings.js'
+import type { AcpSettings } from '../settings.js'
 import type { AgentTransport } from '../transport.js'
 import type { Connection } from './connection.js'
 import { ANSWER_DEADLINE_MS, openSession } from './opening.js'
@@ -15,13 +15,13 @@ const MAX_LIST_PAGES = 100
 
 /** One agent's processes in this thread: as few as its sessions need, and one more with room while it is kept warm. */
 export class AcpAgent implements Agent {
-  readonly #settings: AgentSettings
+  readonly #settings: AcpSettings
   readonly #transport: AgentTransport
   readonly #log: Log
   readonly #processes = new Set<AgentProcess>()
   #warm = false
 
-  constructor(settings: AgentSettings, transport: AgentTransport, log: Log) {
+  constructor(settings: AcpSettings, transport: AgentTransport, log: Log) {
     this.#settings = settings
     this.#transport = transport
     this.#log = log

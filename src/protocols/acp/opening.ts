@@ -2,14 +2,14 @@ import type { NewSessionRequest, NewSessionResponse } from '@agentclientprotocol
 import { GatewayError } from '../../base/errors.js'
 import { SECOND, unlessAborted, withDeadline } from '../../base/time.js'
 import type { OpenRequest } from '../agent.js'
-import type { AgentSettings } from '../settings.js'
+import type { AcpSettings } from '../settings.js'
 import { toMcpServer } from './requests.js'
 import { AcpSession, type Seat } from './session.js'
 
 export const ANSWER_DEADLINE_MS = 30 * SECOND
 
 /** Opens a new session in a seat, or brings an earlier one back, and puts it in its mode. */
-export async function openSession(seat: Seat, settings: AgentSettings, request: OpenRequest): Promise<AcpSession> {
+export async function openSession(seat: Seat, settings: AcpSettings, request: OpenRequest): Promise<AcpSession> {
   const { agent, capabilities } = seat.connection
   const place = {
     cwd: request.territory().cwd,

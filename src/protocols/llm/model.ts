@@ -1,0 +1,99 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import type { LanguageModelV3CallOptions, LanguageModelV3FunctionTool } from '@ai-sdk/provider'
+import { GatewayError } from '../../base/errors.js'
+import { SECOND } from '../../base/time.js'
+import type { AgentEvent, SessionOption } from '../agent.js'
+import type { LlmSettings } from '../settings.js'
+import type { Answer } from './answer.js'
+import { explain, retryDelay } from './failures.js'
+import { addressOf, FORMATS, THOUGHT_LEVELS, type ThoughtLevel } from './formats.js'
+import { type Message, toModelPrompt } from './messages.js'
+
+/** A shorter wait is not worth a line in the chat. */
+const NOTABLE_WAIT_MS = 5 * SECOND
+
+export interface ModelRequest {
+  system: string
+  messages: readonly Message[]
+  tools?: LanguageModelV3FunctionTool[]
+  signal: AbortSignal
+  emit(event: AgentEvent): void
+}
+
+/** The model that a session has chosen. It only proposes: no tool is ever run from here. */
+export class Model {
+  readonly #settings: LlmSettings
+  #name: string
+  #level: ThoughtLevel = 'default'
+
+  constructor(settings: LlmSettings) {
+    this.#settings = settings
+    this.#name = settings.model
+  }
+
+  get options(): SessionOption[] {
+    const levels = THOUGHT_LEVELS.map((value) => ({ value, name: value }))
+    return [
+      { id: 'model', category: 'model', name: 'Model', value: this.#name, choices: [] },
+      { id: 'thought_level', category: 'thought_level', name: 'Thinking', value: this.#level, choices: levels },
+    ]
+  }
+
+  /** Passes over what it does not offer. */
+  setOption(id: string, value: string): void {
+    if (id === 'model') this.#name = value
+    if (id === 'thought_level') this.#level = THOUGHT_LEVELS.find((level) => level === value) ?? this.#level
+  }
+
+  /** Streams into `answer`, which keeps what has come if this rejects. */
+  async ask({ system, messages, tools, signal, emit }: ModelRequest, answer: Answer): Promise<void> {
+    const { format, maxTokens } = this.#settings
+    const call = {
+      prompt: await toModelPrompt(system, messages),
+      tools,
+      maxOutputTokens: maxTokens,
+      providerOptions: FORMATS[format].options(this.#level, this.#name),
+    }
+    for (let retries = 0; ; retries++) {
+      try {
+        return await this.#stream(call, { signal, emit }, answer)
+      } catch (error) {
+        // What the chat has seen cannot be taken back.
+        const delay = answer.isBlank ? retryDelay(error, retries) : undefined
+        if (delay === undefined) throw explain(error, this.#settings)
+        if (delay >= NOTABLE_WAIT_MS)
+          emit({ type: 'notice', text: `The model is busy. Trying again in ${Math.ceil(delay / SECOND)} s.` })
+        await sleep(delay, undefined, { signal })
+      }
+    }
+  }
+
+  /** Reads the provider itself: `streamText` would put a dozen more streams in the way of every chunk. */
+  async #stream(
+    call: LanguageModelV3CallOptions,
+    { signal, emit }: Pick<ModelRequest, 'signal' | 'emit'>,
+    answer: Answer,
+  ): Promise<void> {
+    const { format, apiKey = '', timeout } = this.#settings
+    const model = await FORMATS[format].connect(addressOf(this.#settings), apiKey, this.#name)
+    const request = new AbortController()
+    const silence = setTimeout(() => request.abort(), timeout)
+    try {
+      const { stream } = await model.doStream({ ...call, abortSignal: AbortSignal.any([signal, request.signal]) })
+      for await (const part of stream) {
+        silence.refresh()
+        const event = answer.add(part)
+        if (event) emit(event)
+      }
+      if (!answer.finish || answer.finish === 'error') throw new Error('it did not come to its end')
+    } catch (error) {
+      if (!request.signal.aborted) throw error
+      throw new GatewayError(
+        'LLM_TIMEOUT',
+        `The model sent nothing for ${timeout / SECOND} s. If it needs longer, raise the agent's timeout.`,
+      )
+    } finally {
+      clearTimeout(silence)
+    }
+  }
+}

@@ -1,0 +1,96 @@
+import { createHash } from 'node:crypto'
+import { Client } from '@modelcontextprotocol/sdk/client/index.js'
+import { SSEClientTransport } from '@modelcontextprotocol/sdk/client/sse.js'
+import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js'
+import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js'
+import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js'
+import type { CallToolResult, ContentBlock, ListToolsResult } from '@modelcontextprotocol/sdk/types.js'
+import { fetchWithProxy } from '../../../base/fetch.js'
+import { MINUTE, withDeadline } from '../../../base/time.js'
+import { VERSION } from '../../../base/version.js'
+import type { McpServer } from '../../settings.js'
+import type { AgentPipe } from '../../transport.js'
+import type { Spawn, Tool } from './tool.js'
+
+const CALL_DEADLINE_MS = 10 * MINUTE
+const MAX_LIST_PAGES = 100
+const MAX_NAME_LENGTH = 64
+
+export class McpConnection {
+  isOpen = true
+  readonly #name: string
+  readonly #client = new Client({ name: 'tia-gateway', version: VERSION })
+  readonly #connected: Promise<void>
+  #process: Promise<AgentPipe> | undefined
+
+  constructor(server: McpServer, cwd: string, spawn: Spawn) {
+    this.#name = server.name
+    const connecting = this.#transportTo(server, cwd, spawn).then((transport) => this.#client.connect(transport))
+    this.#connected = withDeadline(connecting, MINUTE, () => new Error('It did not answer within a minute.'))
+  }
+
+  async tools(): Promise<Tool[]> {
+    await this.#connected
+    const pages: ListToolsResult[] = []
+    do pages.push(await this.#client.listTools({ cursor: pages.at(-1)?.nextCursor }))
+    while (pages.at(-1)?.nextCursor && pages.length < MAX_LIST_PAGES)
+    return pages
+      .flatMap(({ tools }) => tools)
+      .map(({ name, description = '', inputSchema }) => ({
+        name: nameForModel(`${this.#name}__${name}`),
+        description,
+        inputSchema,
+        prepare: (input) => ({ run: (signal) => this.#call(name, input, signal) }),
+      }))
+  }
+
+  /** Resolves once the server's process is gone. Never rejects. */
+  async close(): Promise<void> {
+    this.isOpen = false
+    const process = await this.#process?.catch(() => undefined)
+    await this.#client.close().catch(() => {})
+    process?.end()
+    await process?.exited
+  }
+
+  async #transportTo(server: McpServer, cwd: string, spawn: Spawn): Promise<Transport> {
+    if ('url' in server) {
+      const Remote = server.type === 'sse' ? SSEClientTransport : StreamableHTTPClientTransport
+      return new Remote(new URL(server.url), { fetch: fetchWithProxy, requestInit: { headers: server.headers } })
+    }
+    this.#process = spawn({ type: 'mcp', server: server.name, cwd })
+    const { stream, exited } = await this.#process
+    // A broken pipe says nothing that the exit does not.
+    stream.on('error', () => {})
+    void exited.then(() => this.close())
+    // The SDK's client transport would spawn from this thread. The framing is the same in both directions.
+    return new StdioServerTransport(stream, stream)
+  }
+
+  async #call(name: string, input: unknown, signal: AbortSignal): Promise<string> {
+    // The SDK never takes its listener off a signal, so each call gets its own.
+    const options = { signal: AbortSignal.any([signal]), timeout: CALL_DEADLINE_MS, resetTimeoutOnProgress: true }
+    const result = (await this.#client.callTool(
+      { name, arguments: Object(input) },
+      undefined,
+      options,
+    )) as CallToolResult
+    const text = result.content.map(textOf).join('\n') || JSON.stringify(result.structuredContent ?? {})
+    if (result.isError) throw new Error(text)
+    return text
+  }
+}
+
+/** APIs take only short ASCII names. One that has to change gets a hash, so that it stays unlike the others. */
+function nameForModel(name: string): string {
+  const plain = name.replace(/^[^a-z_]|[^\w-]/gi, '_')
+  if (plain === name && name.length <= MAX_NAME_LENGTH) return name
+  return `${plain.slice(0, MAX_NAME_LENGTH - 9)}_${createHash('sha256').update(name).digest('hex').slice(0, 8)}`
+}
+
+function textOf(block: ContentBlock): string {
+  if (block.type === 'text') return block.text
+  if (block.type === 'resource_link') return block.uri
+  if (block.type === 'resource') return 'text' in block.resource ? block.resource.text : block.resource.uri
+  return `[${block.mimeType}, which cannot be shown here]`
+}

@@ -1,0 +1,175 @@
+import { codeOf, GatewayError } from '../../base/errors.js'
+import { unlessAborted } from '../../base/time.js'
+import type { AgentEvent, Prompt, TurnEnd } from '../agent.js'
+import type { LlmSettings } from '../settings.js'
+import { Answer } from './answer.js'
+import { SUMMARISER, summaryMessage, transcriptMessage } from './compaction.js'
+import { execute } from './executor.js'
+import type { History } from './history.js'
+import { type Message, partsOf, promptMessage, textOf } from './messages.js'
+import type { Model } from './model.js'
+import type { Tool } from './tools/tool.js'
+
+/** The share of the context window at which the history is summarised, and the most that is read to do so. */
+const COMPACT_AT = 0.8
+const TRANSCRIPT_SHARE = 0.6
+
+export interface Equipment {
+  system: string
+  tools: Tool[]
+}
+
+interface TurnParts {
+  settings: LlmSettings
+  history: History
+  model: Model
+  equip(): Promise<Equipment>
+  emit(event: AgentEvent): void
+}
+
+/** Asks the model and runs what it proposes, until it has nothing more to propose. */
+export class LlmTurn {
+  readonly #parts: TurnParts
+  readonly #cancelled = new AbortController()
+  /** What was said during the turn and waits for the next step. Unset while nothing more can be taken. */
+  #steering: Message[] | undefined
+  #tokens = 0
+  #hasSpoken = false
+
+  constructor(parts: TurnParts) {
+    this.#parts = parts
+  }
+
+  /** Never rejects. */
+  async run(prompt: Prompt): Promise<TurnEnd> {
+    const work = prompt.text.trim() === '/compact' ? this.#compactOnRequest() : this.#answer(prompt)
+    const end = await work.then(
+      (outcome) => ({ outcome }),
+      (error) =>
+        this.#cancelled.signal.aborted ? { outcome: 'cancelled' as const } : { outcome: 'failed' as const, error },
+    )
+    return { type: 'end', ...end, usage: { tokens: this.#tokens || undefined } }
+  }
+
+  steer(prompt: Prompt): boolean {
+    return !this.#cancelled.signal.aborted && Boolean(this.#steering?.push(promptMessage(prompt)))
+  }
+
+  cancel(): void {
+    this.#cancelled.abort()
+  }
+
+  async #answer(prompt: Prompt): Promise<TurnEnd['outcome']> {
+    const { history, equip } = this.#parts
+    const message = promptMessage(prompt)
+    const steering: Message[] = []
+    this.#steering = steering
+    try {
+      await history.mend()
+      await history.append([message])
+      return await this.#work(await unlessAborted(equip(), this.#cancelled.signal), steering)
+    } catch (error) {
+      // It may be the prompt that the API cannot take, and /retry brings it again.
+      if (!this.#cancelled.signal.aborted) await history.withdraw(message)
+      throw error
+    } finally {
+      this.#steering = undefined
+      if (steering.length > 0) await history.mend().then(() => history.append(steering))
+    }
+  }
+
+  async #work(equipment: Equipment, steering: Message[]): Promise<TurnEnd['outcome']> {
+    const { settings, history, emit } = this.#parts
+    const { signal } = this.#cancelled
+    for (let stepsLeft = settings.maxIterations; stepsLeft > 0; stepsLeft--) {
+      const { finish, calls } = await this.#stepWithinContext(equipment)
+      if (finish === 'length') return 'truncated'
+      if (finish === 'content-filter') return 'refused'
+      for (const call of calls) {
+        signal.throwIfAborted()
+        await history.append([await execute(call, equipment.tools, { signal, emit })])
+      }
+      signal.throwIfAborted()
+      if (steering.length > 0) {
+        await history.append(steering.splice(0))
+        // A new request gets its own allowance.
+        stepsLeft = settings.maxIterations + 1
+      } else if (calls.length === 0) return 'completed'
+    }
+    emit({
+      type: 'notice',
+      text: `The model has used the ${settings.maxIterations} steps that maxIterations allows a turn.`,
+    })
+    return 'truncated'
+  }
+
+  async #stepWithinContext(equipment: Equipment): Promise<Answer> {
+    const { settings, history } = this.#parts
+    if (history.tokens > settings.contextWindow * COMPACT_AT) await this.#compact(settings.contextWindow)
+    try {
+      return await this.#step(equipment)
+    } catch (error) {
+      // The model's window is smaller than we were told, and smaller than what it has just been sent.
+      const window = Math.min(settings.contextWindow, history.tokens)
+      if (codeOf(error) !== 'LLM_CONTEXT_FULL' || !(await this.#compact(window))) throw error
+      return this.#step(equipment)
+    }
+  }
+
+  /** The answer is stored before any of its calls is run, so that after a crash the model knows what it began. */
+  async #step({ system, tools }: Equipment): Promise<Answer> {
+    const { history, model, emit } = this.#parts
+    const answer = new Answer()
+    let joint = this.#hasSpoken ? '\n\n' : ''
+    const show = (event: AgentEvent): void => {
+      if (event.type !== 'text' || !event.text) return emit(event)
+      emit({ type: 'text', text: joint + event.text })
+      joint = ''
+      this.#hasSpoken = true
+    }
+    const offered = tools.map(({ name, description, inputSchema }) => ({
+      type: 'function' as const,
+      name,
+      description,
+      inputSchema,
+    }))
+    try {
+      await model.ask(
+        { system, messages: history.messages, tools: offered, signal: this.#cancelled.signal, emit: show },
+        answer,
+      )
+    } finally {
+      this.#tokens += answer.tokens
+      await history.append(answer.messages, answer.tokens || undefined)
+    }
+    return answer
+  }
+
+  async #compactOnRequest(): Promise<TurnEnd['outcome']> {
+    const { settings, history, emit } = this.#parts
+    await history.mend()
+    const compacted = await this.#compact(settings.contextWindow)
+    emit({
+      type: 'text',
+      text: compacted ? 'The conversation has been compacted.' : 'There is nothing to compact yet.',
+    })
+    return 'completed'
+  }
+
+  /** Says whether there was anything to summarise. What the user has just said stays as it is. */
+  async #compact(window: number): Promise<boolean> {
+    const { history, model, emit } = this.#parts
+    const count = history.messages.findLastIndex(({ role }) => role !== 'user') + 1
+    if (count === 0) return false
+    const messages = [transcriptMessage(history.messages.slice(0, count), window * TRANSCRIPT_SHARE)]
+    const answer = new Answer()
+    const quietly = (event: AgentEvent): void => emit(event.type === 'notice' ? event : { type: 'activity' })
+    await model.ask({ system: SUMMARISER, messages, signal: this.#cancelled.signal, emit: quietly }, answer)
+    this.#tokens += answer.tokens
+    const summary = textOf(partsOf(answer.messages))
+    if (!summary)
+      throw new GatewayError('LLM_NO_SUMMARY', 'The model wrote no summary, so the conversation is as it was.')
+    await history.summarise(count, summaryMessage(summary))
+    return true
+  }
+}
