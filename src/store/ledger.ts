@@ -83,7 +83,9 @@ export class Ledger {
 
   pageOf(chat: Chat): LedgerPage<unknown> {
     const last = this.#db.row<BodyRow>(
-      'SELECT seq, body FROM messages WHERE seq = (SELECT max(seq) FROM messages WHERE chat = ?)',
+      // A press, or a prompt from the operator, is not the user's writing.
+      `SELECT seq, body FROM messages WHERE seq IN (SELECT seq FROM messages WHERE chat = ? ORDER BY seq DESC LIMIT 1000)
+       AND body ->> 'sentAt' IS NOT NULL ORDER BY seq DESC LIMIT 1`,
       chat,
     )
     const lastMessage = last && toMessage(last)
