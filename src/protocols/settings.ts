@@ -1,5 +1,5 @@
 import type { Show } from '../chat/messages.js'
-import { isInside, realPath } from '../os/paths.js'
+import { locate } from '../policy/territory.js'
 
 export type McpServer =
   | { name: string; command: string; args: string[]; env: Record<string, string> }
@@ -61,10 +61,11 @@ export interface LlmSettings extends CommonSettings {
 }
 
 /** The folders that an agent reads wherever they lie. One that holds the gateway's config or state would open those too. */
-export const foldersGrantedTo = (agent: AgentSettings, closed: readonly string[]): string[] =>
-  agent.type === 'llm' && !closed.some((path) => isInside(realPath(agent.skillsDirectory), realPath(path)))
-    ? [agent.skillsDirectory]
-    : []
+export function foldersGrantedTo(agent: AgentSettings, closed: readonly string[]): string[] {
+  if (agent.type !== 'llm') return []
+  const skills = { cwd: agent.skillsDirectory, closed: [], granted: [] }
+  return closed.some((path) => locate(skills, path).place === 'inside') ? [] : [agent.skillsDirectory]
+}
 
 /** Where a session id has its meaning. */
 export const scopeOf = (agent: AgentSettings, cwd: string): string => `${agent.identity} in ${cwd}`
