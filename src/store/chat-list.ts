@@ -71,6 +71,12 @@ export class ChatList {
     return this.find(chat) as ChatSummary
   }
 
+  /** For a chat that began elsewhere. */
+  backdate(chat: Chat, label: string | undefined, createdAt: number, updatedAt: number): void {
+    const sql = 'UPDATE bindings SET label = ?, created_at = ?, touched_at = ? WHERE chat = ?'
+    this.#db.run(sql, label ?? null, createdAt, updatedAt, chat)
+  }
+
   /** Removes a chat that has no agent session and nothing under way, and says whether it was one. */
   removeDraft(chat: Chat): boolean {
     const removed = this.#db.run(

@@ -19,6 +19,7 @@ import { ChannelChild } from './channel-child.js'
 import { Conversations } from './conversations.js'
 import { clean } from './housekeeping.js'
 import { type LogSink, Logs } from './logs.js'
+import { moveIn } from './moving-in/move-in.js'
 import { operationsOf } from './operations.js'
 import { FORCED } from './restart-policy.js'
 import { Secrets } from './secrets.js'
@@ -71,6 +72,7 @@ export class Gateway {
       switchboard: new Switchboard(),
     })
     try {
+      await moveIn(gateway.services)
       await gateway.#start(wishes)
       return gateway
     } catch (error) {

@@ -60,9 +60,9 @@ export class Gateway {
 
   async start(...flags) {
     const from = this.lines.length
-    const args = [BIN, 'supervise', '--config', this.configPath, ...flags]
+    const args = [BIN, 'supervise', ...(this.configPath ? ['--config', this.configPath] : []), ...flags]
     const child = spawn(process.execPath, args, {
-      cwd: this.home.path,
+      cwd: this.directory ?? this.home.path,
       env: this.home.env,
       stdio: ['ignore', 'pipe', 'pipe'],
     })

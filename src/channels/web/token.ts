@@ -13,6 +13,7 @@ export async function tokenOf({
   id,
   settings,
   folder,
+  log,
   addSecret,
 }: ChannelContext<ListenerSettings>): Promise<string | undefined> {
   if (settings.token) return settings.token
@@ -23,7 +24,12 @@ export async function tokenOf({
     (await readStateFile<{ token?: string }>(join(from, TOKEN_FILE)))?.token
   const own = await read(folder)
   // Clients of the older gateway keep the token that it gave them.
-  const token = own || (await read(accountFolder(id))) || randomBytes(24).toString('base64url')
+  const inherited = (): Promise<string | undefined> =>
+    read(accountFolder(id)).catch(() => {
+      log.warn(`${join(accountFolder(id), TOKEN_FILE)} is damaged, so clients need the new token: tia-gateway link`)
+      return undefined
+    })
+  const token = own || (await inherited()) || randomBytes(24).toString('base64url')
   if (!own) await writePrivateFile(join(folder, TOKEN_FILE), JSON.stringify({ token, createdAt: new Date() }, null, 2))
   addSecret(token)
   return token

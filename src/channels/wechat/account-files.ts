@@ -5,6 +5,7 @@ import { rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import { messageOf } from '../../base/errors.js'
 import { readStateFile, writePrivateFile } from '../../base/files.js'
+import type { Log } from '../../base/log.js'
 import { type PlatformContext, PlatformError } from '../messaging/connector.js'
 import type { WechatSettings } from './settings.js'
 
@@ -48,10 +49,16 @@ const progressFileOf = ({ token }: Login): string => `progress-${accountOf(token
 export class AccountFiles {
   readonly #directory: string
   readonly #settings: WechatSettings
+  readonly #log: Log | undefined
 
-  constructor({ directory, settings }: Pick<PlatformContext<WechatSettings>, 'directory' | 'settings'>) {
+  constructor({
+    directory,
+    settings,
+    log,
+  }: Pick<PlatformContext<WechatSettings>, 'directory' | 'settings'> & { log?: Log }) {
     this.#directory = settings.dataDirectoryPath ?? directory
     this.#settings = settings
+    this.#log = log
   }
 
   /** Of a scan and a `token` in the config, the one that came last counts. */
@@ -80,7 +87,7 @@ export class AccountFiles {
   }
 
   async #importLogin(): Promise<Login | undefined> {
-    const old = await this.#read<OldAccount>(OLD_ACCOUNT)
+    const old = await this.#readOld<OldAccount>(OLD_ACCOUNT)
     if (!old?.botToken) return undefined
     const login = { token: old.botToken, baseUrl: old.baseUrl || this.#settings.apiBaseUrl, owner: old.userId }
     await this.#write(IMPORTED_LOGIN, login)
@@ -89,8 +96,8 @@ export class AccountFiles {
 
   /** Where the old gateway stopped, if this is its login. Another login's cursor would receive nothing. */
   async #firstProgress(login: Login): Promise<Progress> {
-    const old = await this.#read<OldAccount>(OLD_ACCOUNT)
-    const state = old?.botToken === login.token ? await this.#read<OldState>(OLD_STATE) : undefined
+    const old = await this.#readOld<OldAccount>(OLD_ACCOUNT)
+    const state = old?.botToken === login.token ? await this.#readOld<OldState>(OLD_STATE) : undefined
     const prefix = `${old?.botId}:`
     const contextTokens = Object.entries(state?.contextTokens ?? {})
       .filter(([key]) => key.startsWith(prefix))
@@ -101,6 +108,14 @@ export class AccountFiles {
   #read<T>(name: string): Promise<T | undefined> {
     return readStateFile<T>(join(this.#directory, name)).catch((error: unknown) => {
       throw new PlatformError({ type: 'needs-operator' }, messageOf(error))
+    })
+  }
+
+  /** A damaged one must not stand in the way of a new login. */
+  #readOld<T>(name: string): Promise<T | undefined> {
+    return this.#read<T>(name).catch(() => {
+      this.#log?.warn(`${join(this.#directory, name)} is damaged, and was skipped.`)
+      return undefined
     })
   }
 
