@@ -4,10 +4,12 @@ import { GatewayError } from '../base/errors.js'
 import { LOG_LEVELS } from '../base/log.js'
 import { VERSION } from '../base/version.js'
 import { optionsOf, reporting, withConfig } from './options.js'
+import { isTerminal } from './output.js'
 import { addSetupCommands } from './setup-commands.js'
 
 const EXAMPLES = `
 Examples:
+  tia-gateway                           Set up step by step the first time, then run
   tia-gateway --agent claude --web      Chat with Claude Code in the browser, with no config
   tia-gateway --config gateway.json     Run that config, and remember it for this directory
   tia-gateway status                    See what the running gateway is doing`
@@ -38,6 +40,7 @@ function createProgram(): Command {
     .usage('[command] [options]')
     .action(async (unknown: string | undefined) => {
       if (unknown) throw new GatewayError('USAGE', `There is no command "${unknown}". "tia-gateway --help" lists them.`)
+      if (isTerminal()) await (await import('./setup/first-run.js')).onboardIfNeeded(optionsOf(program))
       await (await import('./run.js')).start(optionsOf(program))
     })
   withStartFlags(program.command('start'))

@@ -3,6 +3,9 @@ export interface CommonOptions {
   json?: boolean
 }
 
+/** Whether a person is there to be asked. */
+export const isTerminal = (): boolean => Boolean(process.stdin.isTTY && process.stdout.isTTY)
+
 export const print = (text: string): void => void process.stdout.write(`${text}\n`)
 
 /** Prints `data` as JSON if that was asked for, and else as `describe` puts it. */

@@ -13,6 +13,7 @@ export interface RunOptions extends CommonOptions, Overrides, Wishes {
 }
 
 const NO_CONFIG = `There is no config for this directory. Either:
+  tia-gateway onboard                  sets one up step by step, in a terminal
   tia-gateway --agent claude --web     chats in the browser, with no config
   tia-gateway --config FILE            runs a config file, and remembers it for this directory`
 

@@ -11,7 +11,7 @@ interface Protocol {
   agents: Record<string, Keys>
 }
 
-const ONLY_FOR: Record<AgentType, string[]> = {
+export const ONLY_FOR: Record<AgentType, string[]> = {
   acp: ['command', 'args', 'mode', 'sessionsPerProcess', 'prewarm', 'terminalOnlyTools'],
   llm: [
     'format',

@@ -12,6 +12,8 @@ export interface Transcription {
 
 const DEADLINE_MS = 2 * MINUTE
 
+export const apiRootOf = (baseUrl: string): string => baseUrl.replace(/(\/audio\/transcriptions)?\/*$/, '')
+
 export async function transcribe(
   { baseUrl, apiKey, model }: Transcription,
   { url, name, mediaType }: ChatFile,
@@ -20,15 +22,12 @@ export async function transcribe(
   body.set('model', model)
   // Such APIs go by the extension, and know Opus only as Ogg.
   body.set('file', await openAsBlob(new URL(url), { type: mediaType }), name.replace(/\.(opus|oga)$/, '.ogg'))
-  const response = await fetchWithProxy(
-    `${baseUrl.replace(/(\/audio\/transcriptions)?\/*$/, '')}/audio/transcriptions`,
-    {
-      method: 'POST',
-      headers: apiKey ? { authorization: `Bearer ${apiKey}` } : {},
-      body,
-      signal: AbortSignal.timeout(DEADLINE_MS),
-    },
-  )
+  const response = await fetchWithProxy(`${apiRootOf(baseUrl)}/audio/transcriptions`, {
+    method: 'POST',
+    headers: apiKey ? { authorization: `Bearer ${apiKey}` } : {},
+    body,
+    signal: AbortSignal.timeout(DEADLINE_MS),
+  })
   if (!response.ok) throw new Error(`the service answered ${response.status}`)
   const { text } = (await response.json()) as { text?: unknown }
   if (typeof text !== 'string' || !text.trim()) throw new Error('no words were heard')

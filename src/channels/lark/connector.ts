@@ -30,8 +30,10 @@ export async function open(context: ConnectorContext<LarkSettings>, timing: Timi
   const live = createLiveView(call, poster)
   const questions = createQuestions(context, call)
 
+  const askWhoWeAre = (): Promise<{ bot: { open_id: string; app_name?: string } }> => call('GET', 'bot/v3/info')
+
   async function connect(): Promise<void> {
-    const { bot } = await call<{ bot: { open_id: string } }>('GET', 'bot/v3/info')
+    const { bot } = await askWhoWeAre()
     const handlers = createHandlers(context, { openId: bot.open_id, wrote: poster.isOurs }, questions)
     await listen(context, request, handlers, timing)
   }
@@ -39,6 +41,7 @@ export async function open(context: ConnectorContext<LarkSettings>, timing: Timi
   return {
     capabilities,
     account: context.settings.appId,
+    verify: async () => (await askWhoWeAre()).bot.app_name ?? context.settings.appId,
     run: () => keepConnected(context, connect, timing),
     ...createFiles(context, withToken, poster, timing.silenceMs),
     showLive: live.show,

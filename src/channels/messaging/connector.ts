@@ -19,6 +19,11 @@ export interface Connector {
   /** The user id that owns the account by the platform's own word, such as whoever scanned the code. */
   readonly owner?: string
   /**
+   * Tries the credentials with a call that receives, confirms and changes nothing, as another process may be running
+   * the account. Called without `run`. Resolves with the account's name for a person, or with nothing if it cannot tell.
+   */
+  verify?(): Promise<string | undefined>
+  /**
    * Connects and receives until `context.signal` aborts. It rides out what it expects, such as a dropped poll.
    * `needs-login` and `needs-operator` stop the channel; any other error crashes it, and it is restarted.
    * The methods below are called only while it has reported itself online.

@@ -40,6 +40,7 @@ export async function open(context: ConnectorContext<TelegramSettings>, timing: 
   return {
     capabilities,
     account: botId,
+    verify: async () => `@${(await call('getMe', {})).username}`,
     run: () => poll(context, call, timing),
     paceKeyOf: (chat) => chat.replace(/:.*/, ''),
     ...createFiles(context, call, timing.silenceMs),

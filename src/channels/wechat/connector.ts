@@ -60,6 +60,17 @@ class WechatConnector implements Connector {
     this.#typing = new Typing(this.#api, this.#bookmark, context.log)
   }
 
+  /** Asks for a typing ticket. A refusal other than an expired session says nothing about the login. */
+  async verify(): Promise<string | undefined> {
+    try {
+      await this.#api.call('getconfig', { body: { ilink_user_id: this.owner } })
+      return `the bot of ${this.owner}`
+    } catch (error) {
+      if (error instanceof PlatformError && error.failure.type === 'refused') return undefined
+      throw error
+    }
+  }
+
   async run(): Promise<void> {
     // Not read at `open`: another process may have held the account, and read on, since then.
     await this.#bookmark.load()

@@ -42,6 +42,7 @@ const capabilities = {
 
 const accountOf = ({ creds }: StoredLogin): string => jidNormalizedUser(creds.me.id)
 
+/** It has no `verify`: the only proof of a login is a connection, which would push a running gateway off. */
 class WhatsappConnector implements Connector {
   readonly capabilities = capabilities
   readonly account: string

@@ -1,0 +1,36 @@
+import { intro, outro } from '@clack/prompts'
+import { GatewayError } from '../../base/errors.js'
+import { launchDirectory, rememberConfig } from '../../config/directories.js'
+import { ConfigDraft } from '../../config/editing.js'
+import { runningRecord } from '../../control/client.js'
+import { type CommonOptions, isTerminal } from '../output.js'
+import { agentStep } from './agent-step.js'
+import { channelSteps } from './channel-step.js'
+import { confirm, showFailure } from './prompts.js'
+import { interrupted } from './waiting.js'
+
+const NO_TERMINAL = 'Onboarding asks questions, so it needs a terminal. "tia-gateway init" writes a config to edit.'
+
+/** The config is written once, at the very end. `starting` says that a start follows. */
+export async function onboard(options: CommonOptions, starting = false): Promise<void> {
+  if (!isTerminal()) throw new GatewayError('USAGE', NO_TERMINAL)
+  const directory = launchDirectory()
+  const old = ConfigDraft.open(directory, options.config)
+  intro(`Setting up tia-gateway for ${directory}`)
+  const draft = await channelSteps(await agentStep(old))
+  const { origin, gateway } = await save(draft)
+  if (origin.file) await rememberConfig(directory, origin.file)
+  const next = (await runningRecord(gateway.name))
+    ? 'The running gateway takes it up when it is reloaded or restarted.'
+    : 'Run "tia-gateway" here to start.'
+  outro(`Saved in ${draft.place.path}. ${starting ? 'Starting.' : next}`)
+}
+
+/** A fault elsewhere in the file, or a full disk, need not cost the answers. */
+async function save(draft: ConfigDraft): ReturnType<ConfigDraft['save']> {
+  for (;;) {
+    const config = await draft.save().catch(showFailure)
+    if (config) return config
+    if (!(await confirm('Mend that in another terminal. Try saving again?', true))) throw interrupted()
+  }
+}
