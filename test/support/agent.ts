@@ -9,7 +9,7 @@ import { createInterface } from 'node:readline'
 import { setTimeout as sleep } from 'node:timers/promises'
 
 const dir = process.env.AGENT_DIR
-/** Any of: modes, resume, close, no-list, no-load, hang-load, ignore-eof, no-images, banner. */
+/** Any of: modes, resume, close, no-list, no-load, hang-load, ignore-eof, no-images, audio, options, http-mcp, steer, banner. */
 const quirks = new Set(process.env.AGENT_QUIRKS?.split(','))
 const BANNER = 'agent v1\n---\n'
 const sessions = new Map()
@@ -69,7 +69,48 @@ async function permit(turn, fields) {
 
 const shellCall = (command) => ({ title: command, kind: 'execute', rawInput: { command } })
 
+/** Calls a tool of the gateway's MCP server, as the session was told to reach it. */
+async function callTool({ session, signal }, name, input) {
+  const { url, headers = [], env = [], ...program } = session.opened.mcpServers.at(-1)
+  const asObject = (pairs) => Object.fromEntries(pairs.map(({ name, value }) => [name, value]))
+  const { Client } = await import('@modelcontextprotocol/sdk/client/index.js')
+  const { StreamableHTTPClientTransport: Http } = await import('@modelcontextprotocol/sdk/client/streamableHttp.js')
+  const { StdioClientTransport: Stdio } = await import('@modelcontextprotocol/sdk/client/stdio.js')
+  const client = new Client({ name: 'scripted', version: '1' })
+  await client.connect(
+    url
+      ? new Http(new URL(url), { requestInit: { headers: asObject(headers) } })
+      : new Stdio({ ...program, env: asObject(env) }),
+  )
+  try {
+    const { content, isError } = await client.callTool({ name, arguments: input }, undefined, { signal })
+    return `${isError ? 'failed' : 'result'}: ${content[0].text}`
+  } finally {
+    await client.close()
+  }
+}
+
+const select = (id, category, currentValue, values) => ({
+  type: 'select',
+  id,
+  name: category,
+  category,
+  currentValue,
+  options: values.map((value) => ({ value, name: value.toUpperCase() })),
+})
+
+/** Only the large model thinks. */
+const optionsOf = ({ llm = 'small', effort = 'low' }) => [
+  select('llm', 'model', llm, ['small', 'large']),
+  ...(llm === 'large' ? [select('effort', 'thought_level', effort, ['none', 'low', 'high'])] : []),
+]
+
 const verbs = {
+  /** `mcp TOOL JSON` */
+  async mcp(turn, args) {
+    const [name] = args.split(' ')
+    await say(turn, await callTool(turn, name, JSON.parse(args.slice(name.length))))
+  },
   echo: say,
   async sleep(turn, args) {
     const [ms, ...words] = args.split(' ')
@@ -114,10 +155,10 @@ const verbs = {
     await say(turn, JSON.stringify(error ? { error: error.message } : result))
   },
   whoami: (turn) => say(turn, `session:${turn.sessionId} turn:${turn.number}`),
-  inspect: ({ sessionId, prompt, session: { opened, mode }, signal }) =>
+  inspect: ({ sessionId, prompt, session: { opened, mode, llm, effort }, signal }) =>
     say(
       { sessionId, signal },
-      JSON.stringify({ pid: process.pid, cwd: process.cwd(), env: process.env, opened, mode, prompt }),
+      JSON.stringify({ pid: process.pid, cwd: process.cwd(), env: process.env, opened, mode, llm, effort, prompt }),
     ),
   /** Starts a tool in a process group of its own, and names its pid. */
   tool: (turn) => say(turn, String(spawn('sleep', ['600'], { detached: true, stdio: 'ignore' }).pid)),
@@ -158,7 +199,10 @@ function open(sessionId, opened, history) {
     availableCommands: [{ name: 'review', description: 'Review the diff' }],
   })
   const availableModes = ['auto', 'default', 'plan'].map((id) => ({ id, name: id }))
-  return quirks.has('modes') ? { modes: { currentModeId: 'auto', availableModes } } : {}
+  return {
+    ...(quirks.has('modes') && { modes: { currentModeId: 'auto', availableModes } }),
+    ...(quirks.has('options') && { configOptions: optionsOf({}) }),
+  }
 }
 
 function reopen(method, params) {
@@ -172,9 +216,11 @@ const offered = (names) => Object.fromEntries(names.filter(Boolean).map((name) =
 const methods = {
   initialize: () => ({
     protocolVersion: 1,
+    _meta: { steering: { supported: quirks.has('steer') } },
     agentCapabilities: {
       loadSession: !quirks.has('no-load'),
-      promptCapabilities: { image: !quirks.has('no-images') },
+      promptCapabilities: { image: !quirks.has('no-images'), audio: quirks.has('audio') },
+      mcpCapabilities: { http: quirks.has('http-mcp') },
       sessionCapabilities: offered([
         !quirks.has('no-list') && 'list',
         quirks.has('resume') && 'resume',
@@ -206,6 +252,14 @@ const methods = {
   'session/set_mode'({ sessionId, modeId }) {
     sessions.get(sessionId).mode = modeId
     return {}
+  },
+  'session/set_config_option'({ sessionId, configId, value }) {
+    return { configOptions: optionsOf(Object.assign(sessions.get(sessionId), { [configId]: value })) }
+  },
+  '_session/steering'({ sessionId, prompt: [{ text }] }) {
+    if (text.includes('declined')) return { outcome: 'promptRequired' }
+    update(sessionId, chunk(`(${text}) `))
+    return { outcome: 'injected' }
   },
   /** One a page. */
   'session/list'({ cwd, cursor = '0' }) {

@@ -43,6 +43,17 @@ export function approvalsSuite(t, platform) {
       t.same(outcomeOf('by a guest'), [])
     })
 
+    t.test('a question of the agent is answered by a number, or in any words', async (t) => {
+      const phone = stage.phone()
+      const ask = 'mcp ask_user {"question":"Which colour?","options":["red","green"]}'
+      t.match(await phone.ask(ask), /^Which colour\?\s+1\. red\n2\. green\n/)
+      await (platform.buttons ? fake.press(phone.user, phone.shown[0], 'green') : phone.write('2'))
+      await phone.sees('The user answered: green')
+      await phone.ask(ask)
+      await phone.write('more of a blue')
+      t.ok(await phone.sees('The user answered: more of a blue'))
+    })
+
     if (platform.buttons) {
       t.test('one tap answers; an old button decides nothing', async (t) => {
         const phone = stage.phone()

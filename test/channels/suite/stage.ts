@@ -14,7 +14,7 @@ export class Stage {
     stage.fake = fake
     stage.gateway = Gateway.create(t, (config, gateway) => {
       config.gateway = { maxConcurrentSessions: 0, logLevel: 'debug' }
-      config.protocol.agent.sessionsPerProcess = 1000
+      config.protocol.agent = { ...gateway.home.agent('http-mcp,steer'), sessionsPerProcess: 1000 }
       config.channels = [
         { ...fake.channel, id: 'chat', allowFrom: [fake.users.owner, ...members], mergeDebounceMs: 0, ...keys },
       ]
@@ -82,6 +82,10 @@ class Phone {
           cause: error,
         })
       })
+  }
+
+  file(name) {
+    return this.fake.until(() => this.shown.find(({ file }) => file && (!name || file.name === name))?.file)
   }
 
   /** Resolves with the text of the next message. */

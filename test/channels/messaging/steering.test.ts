@@ -1,0 +1,24 @@
+import t from 'tap'
+import { PLATFORMS } from '../suite/platforms.js'
+import { Stage } from '../suite/stage.js'
+
+t.test('with steerWhileBusy a message joins the running turn, or queues if the agent declines it', async (t) => {
+  const stage = await Stage.start(t, PLATFORMS.lark, { steerWhileBusy: true })
+  const phone = stage.phone()
+  await phone.write('hold steer')
+  await stage.home.prompted('hold steer')
+  t.equal(await phone.ask('and this'), 'Added to the running turn.')
+  t.match(await phone.ask('echo declined'), /^Queued/)
+  stage.home.openGate('steer')
+  await phone.sees(/^declined/)
+  t.ok(phone.texts.includes('before (and this) after'))
+  t.same(stage.home.prompts(), ['hold steer', 'echo declined'])
+})
+
+t.test("one of the agent's own commands is never merged with other words", async (t) => {
+  const stage = await Stage.start(t, PLATFORMS.lark, { mergeDebounceMs: 200 })
+  const phone = stage.phone()
+  for (const text of ['/review', 'thanks']) await phone.write(text)
+  await phone.sees('thanks')
+  t.same(stage.home.prompts(), ['/review', 'thanks'])
+})
