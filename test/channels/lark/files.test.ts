@@ -1,4 +1,5 @@
 import t from 'tap'
+import { startHttpProxy } from '../../fakes/proxy.js'
 import { benchOf, fileCases, sample } from '../file-cases.js'
 import { online } from './harness.js'
 
@@ -24,4 +25,19 @@ t.test('an empty file is refused, and a transcript takes the place of its audio'
   t.equal(await failureType(send(sample('file', 'a.bin', 0))), 'refused')
   const { text, attachments } = await read(fake.post(user, 'audio', { file_key: 'f', speech_to_text: 'run it' }))
   t.strictSame([text, attachments], ['run it', undefined])
+})
+
+t.test('uploads and downloads go through the proxy', async (t) => {
+  const proxy = await startHttpProxy()
+  const { attach, download, send, files } = await benchOf(t, (t) => start(t, { proxy: proxy.url }))
+  t.teardown(proxy.close)
+  const file = sample('file', 'a.bin', 3_000_000)
+  const [attachment] = await attach(file)
+  const before = proxy.passed.length
+  await send({ ...file, ...(await download(attachment)) })
+  t.ok(files()[0].bytes.equals(file.bytes))
+  t.same(
+    proxy.passed.slice(before).map(({ method }) => method),
+    ['GET', 'POST', 'POST'],
+  )
 })
