@@ -1,9 +1,9 @@
-import type { Duplex } from 'node:stream'
+import type { Readable, Writable } from 'node:stream'
 
 /** A running agent program. Only the transport knows where it runs. */
 export interface AgentPipe {
-  /** Its standard input and output. */
-  readonly stream: Duplex
+  readonly stdin: Writable
+  readonly stdout: Readable
   /** It is being fetched first, which can take minutes. */
   readonly downloading: boolean
   /** Resolves, with a sentence on how it ended, once it and all that it started are gone. */

@@ -63,7 +63,7 @@ export interface SpawnRequest {
   tool?: ToolProcess
   mark: string
   /** Where the thread listens for the agent's standard input and output. */
-  socketPath: string
+  sockets: [stdin: string, stdout: string]
 }
 
 /** With `soon`, an idle session is being closed to make room; with `full`, none is idle. */

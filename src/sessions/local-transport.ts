@@ -9,7 +9,7 @@ import type { SessionSupervisorSide, SessionThreadSide } from './contract.js'
 
 /**
  * Agents on this machine. The main thread spawns them, as the child of a terminated thread would stay a zombie. It
- * does not relay: it connects to a socket that this thread listens on, and hands that to the child as stdin and stdout.
+ * does not relay: it connects to sockets that this thread listens on, and hands them to the child as stdin and stdout.
  */
 export class LocalTransport {
   readonly #supervisor: Parent<SessionThreadSide, SessionSupervisorSide>
@@ -23,32 +23,58 @@ export class LocalTransport {
 
   readonly start = async (agentId: string, tool?: ToolProcess): Promise<AgentPipe> => {
     const mark = randomUUID()
-    const socketPath = newSocketPath(this.#socketFolder)
     const exited = deferred<string>()
-    const connected = deferred<Socket>()
-    const server = createServer(connected.resolve)
+    // One socket would do for both, but programs take a readable stdout to be closed, and stdin's flags to be its own.
+    const [input, output] = [new Doorway(this.#socketFolder), new Doorway(this.#socketFolder)]
     this.#exits.set(mark, exited.resolve)
     try {
-      await once(server.listen(socketPath), 'listening')
-      const { downloading } = await this.#supervisor.remote.spawnAgent({ agentId, tool, mark, socketPath })
-      const stream = await connected.promise
-      // Something outside its tree may hold the other end open. What the agent wrote has been read long before this.
-      void exited.promise.then(() => setTimeout(() => stream.destroy(), 1000).unref())
+      await Promise.all([input.listening, output.listening])
+      const { downloading } = await this.#supervisor.remote.spawnAgent({
+        agentId,
+        tool,
+        mark,
+        sockets: [input.path, output.path],
+      })
+      const [stdin, stdout] = await Promise.all([input.socket, output.socket])
+      // Something outside its tree may hold the other ends open. What the agent wrote has been read long before this.
+      void exited.promise.then(() => setTimeout(() => [stdin, stdout].map((socket) => socket.destroy()), 1000).unref())
       const end = (): void => {
-        stream.end()
+        stdin.end()
         this.#supervisor.tell({ type: 'end-agent', mark })
       }
-      return { stream, downloading, exited: exited.promise, end }
+      return { stdin, stdout, downloading, exited: exited.promise, end }
     } catch (error) {
       this.#exits.delete(mark)
       throw error
     } finally {
-      server.close()
+      input.close()
+      output.close()
     }
   }
 
   onExit(mark: string, how: string): void {
     this.#exits.get(mark)?.(how)
     this.#exits.delete(mark)
+  }
+}
+
+/** A socket path that is listened on for one connection. */
+class Doorway {
+  readonly path: string
+  readonly listening: Promise<unknown>
+  readonly socket: Promise<Socket>
+  readonly #server = createServer()
+
+  constructor(folder: string) {
+    this.path = newSocketPath(folder)
+    this.listening = once(this.#server.listen(this.path), 'listening')
+    // How the program ended says more than any error of its sockets.
+    this.socket = new Promise((resolve) =>
+      this.#server.once('connection', (socket) => resolve(socket.on('error', () => {}))),
+    )
+  }
+
+  close(): void {
+    this.#server.close()
   }
 }

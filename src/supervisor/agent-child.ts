@@ -55,15 +55,15 @@ export class AgentChild {
     const { default: spawn } = await import('cross-spawn')
     // Recorded first, so that there is no moment at which a killed gateway leaves a process that it does not know of.
     await services.store.transact(({ processes }) => processes.add(request.mark), false)
-    const socket = connect(request.socketPath)
+    const sockets = request.sockets.map((path) => connect(path))
     try {
-      await once(socket, 'connect')
+      await Promise.all(sockets.map((socket) => once(socket, 'connect')))
       const env = { ...services.secrets.environmentForAgents, ...program.env }
       const child = spawn(program.command, program.args, {
         ...treeRoot(request.mark, env),
         cwd: program.cwd,
         shell: program.shell,
-        stdio: [socket, socket, 'pipe'],
+        stdio: [...sockets, 'pipe'],
       })
       await once(child, 'spawn')
       this.#exit = this.#watch(child, services, program)
@@ -71,7 +71,7 @@ export class AgentChild {
     } catch (error) {
       throw new GatewayError('AGENT_NOT_STARTED', explain(error, program))
     } finally {
-      socket.destroy()
+      for (const socket of sockets) socket.destroy()
     }
   }
 

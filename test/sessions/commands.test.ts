@@ -68,6 +68,14 @@ t.test('/new takes its place in the queue, and what follows it goes to the fresh
   t.ok(await gateway.actor('session/ws:new'))
 })
 
+t.test('/cancel right after /new and a prompt stops the prompt', async (t) => {
+  const chat = await gateway.socket('quick')
+  await chat.ask('whoami')
+  const [fresh, prompt] = chat.sendTogether('/new', 'hold never', '/cancel')
+  t.match(await chat.end(fresh), { text: /^Started a fresh session/ })
+  t.match(await chat.end(prompt), { outcome: 'cancelled' })
+})
+
 t.test('/list and /attach lead back to a session, by id or by number', async (t) => {
   const chat = await gateway.socket('list')
   const first = sessionOf(await chat.ask('whoami'))

@@ -38,7 +38,7 @@ export class Connection {
 
   constructor(pipe: AgentPipe, log: Log) {
     this.#pipe = pipe
-    const wire = new Wire(pipe.stream, {
+    const wire = new Wire(pipe, {
       onText: (sessionId, chunk) => this.#listeners.get(sessionId)?.onText(chunk),
       onJunk: (line) => log.debug('The agent wrote a line that is not JSON', { line: shorten(line, 200) }),
     })

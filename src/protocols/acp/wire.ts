@@ -1,6 +1,7 @@
-import type { Duplex } from 'node:stream'
+import type { Readable } from 'node:stream'
 import type { AnyMessage, Stream } from '@agentclientprotocol/sdk'
 import { GatewayError } from '../../base/errors.js'
+import type { AgentPipe } from '../transport.js'
 
 export const MAX_LINE_LENGTH = 128 * 2 ** 20
 
@@ -32,7 +33,7 @@ interface MaybeChunk {
 export class Wire implements Stream {
   readonly readable: ReadableStream<AnyMessage>
   readonly writable: WritableStream<AnyMessage>
-  readonly #socket: Duplex
+  readonly #stdout: Readable
   readonly #listener: WireListener
   readonly #joined = new Map<string, TextChunk>()
   /** Set while the SDK waits for a message. */
@@ -42,10 +43,10 @@ export class Wire implements Stream {
   #unfinished = ''
   #end: Error | undefined
 
-  constructor(socket: Duplex, listener: WireListener) {
-    this.#socket = socket
+  constructor({ stdin, stdout }: AgentPipe, listener: WireListener) {
+    this.#stdout = stdout
     this.#listener = listener
-    this.writable = new WritableStream({ write: (message) => void socket.write(`${JSON.stringify(message)}\n`) })
+    this.writable = new WritableStream({ write: (message) => void stdin.write(`${JSON.stringify(message)}\n`) })
     this.readable = new ReadableStream(
       {
         pull: (reader) => {
@@ -58,11 +59,9 @@ export class Wire implements Stream {
       },
       { highWaterMark: 0 },
     )
-    socket.setEncoding('utf8')
-    socket.on('data', (data: string) => this.#onData(data))
-    // How the agent ended says more than any error of its socket.
-    socket.on('error', () => {})
-    socket.on('close', () => {
+    stdout.setEncoding('utf8')
+    stdout.on('data', (data: string) => this.#onData(data))
+    stdout.on('close', () => {
       this.#end ??= new Error('The agent closed its output.')
       this.#lines.push(this.#unfinished)
       this.#advance()
@@ -76,12 +75,12 @@ export class Wire implements Stream {
     if (this.#unfinished.length > MAX_LINE_LENGTH) {
       this.#end = new GatewayError('AGENT_LINE_TOO_LONG', 'The agent sent a message of more than 128 MiB.')
       this.#unfinished = ''
-      this.#socket.destroy()
+      this.#stdout.destroy()
     }
     this.#lines = this.#next < this.#lines.length ? this.#lines.slice(this.#next).concat(lines) : lines
     this.#next = 0
     this.#advance()
-    if (this.#next < this.#lines.length) this.#socket.pause()
+    if (this.#next < this.#lines.length) this.#stdout.pause()
   }
 
   #advance(): void {
@@ -92,7 +91,7 @@ export class Wire implements Stream {
     if (message || this.#end) this.#reader = undefined
     if (message) reader.enqueue(message)
     else if (this.#end) reader.error(this.#end)
-    else this.#socket.resume()
+    else this.#stdout.resume()
   }
 
   #nextForSdk(): AnyMessage | undefined {

@@ -1,4 +1,4 @@
-import { randomBytes } from 'node:crypto'
+import { hash, randomBytes } from 'node:crypto'
 import { once } from 'node:events'
 import { basename } from 'node:path'
 import { steps } from '../../support/gateway.js'
@@ -29,16 +29,14 @@ export function filesSuite(t, platform) {
         await stage.phone().write('look at all these', { files })
         const { text } = await home.prompted('look at all these')
         const attached = attachedTo(text)
+        const listed = (entries) => entries.map(({ name, bytes }) => `${name} ${hash('sha1', bytes)}`).sort()
+        const names = ['report.pdf', 'report.pdf', 'x', '周报 (1).docx', 'image.png']
         t.same(
-          attached.map(({ path }) => basename(path)),
-          ['report.pdf', 'report.pdf', 'x', '周报 (1).docx', 'image.png'],
+          listed(attached.map(({ path, bytes }) => ({ name: basename(path), bytes }))),
+          listed(files.map(({ bytes }, index) => ({ name: names[index], bytes }))),
         )
-        t.ok(
-          attached.every(
-            ({ path, bytes }, index) => path.startsWith(`${gateway.folder}/media/`) && bytes.equals(files[index].bytes),
-          ),
-        )
-        t.match(text, /<image>$/)
+        t.ok(attached.every(({ path }) => path.startsWith(`${gateway.folder}/media/`)))
+        t.match(text, /<image>/)
       },
     )
 

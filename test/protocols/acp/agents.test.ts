@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, symlinkSync } from 'node:fs'
+import { existsSync, readFileSync, readlinkSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import t from 'tap'
 import { Gateway, TOKEN } from '../../support/gateway.js'
@@ -145,6 +145,38 @@ t.test("file access through the client stays inside the agent's directory", asyn
   t.notOk(existsSync(join(path, 'planted.txt')))
 })
 
+t.test('what the policy denies is not done through the client either', async (t) => {
+  const gateway = await Gateway.start(t, (config) => {
+    config.policy = { default: 'deny' }
+  })
+  const path = join(gateway.home.workspace, 'a.txt')
+  t.match(
+    await gateway.http.ask('a', `request fs/write_text_file ${JSON.stringify({ path, content: 'x' })}`),
+    /denied by the policy/,
+  )
+  t.notOk(existsSync(path))
+})
+
+t.test('a slot that goes to a chat that has cancelled is passed on; /new costs no other chat its slot', async (t) => {
+  const gateway = await withAgent(t, 'close', { sessionsPerProcess: 10 }, { maxConcurrentSessions: 2 })
+  const [a, b, c, d] = await Promise.all(['a', 'b', 'c', 'd'].map((id) => gateway.socket(id)))
+  const [kept] = (await a.ask('whoami')).slice('session:'.length).split(' ')
+  await b.ask('whoami')
+  await b.end(b.sendTogether('/new', 'whoami')[1])
+  t.notOk(gateway.home.journal('close').some(({ sessionId }) => sessionId === kept))
+
+  a.send('hold never')
+  b.send('hold b')
+  await Promise.all([a.delta('before'), b.delta('before')])
+  c.send('echo cancelled')
+  await c.notice(/sessions are busy/)
+  const waiting = d.send('echo served')
+  await d.notice(/sessions are busy/)
+  await c.ask('/cancel')
+  gateway.home.openGate('b')
+  t.equal((await d.end(waiting)).text, 'served')
+})
+
 t.test("the gateway's config and state stay closed, also inside the agent's directory", async (t) => {
   const gateway = await Gateway.start(t, (config, { home }) => {
     config.protocol.agent.cwd = home.path
@@ -168,6 +200,12 @@ t.test("the gateway's secrets reach no agent, and nobody's reach a log or an err
   t.match(await chat.ask('fail 401 the key sk-model-key is bad'), /the key \[secret\] is bad/)
   await chat.ask(`complain ${TOKEN} and sk-model-key`)
   t.match(await gateway.logged(({ msg }) => msg === 'agent stderr'), { line: '[secret] and [secret]' })
+})
+
+t.test("an agent's input and output are separate, as programs expect of pipes", async (t) => {
+  const gateway = await withAgent(t)
+  const { pid } = await inspect(await gateway.socket('a'))
+  t.not(readlinkSync(`/proc/${pid}/fd/0`), readlinkSync(`/proc/${pid}/fd/1`))
 })
 
 t.test('a preset runs its installed program, and else npx, with a line in the chat', async (t) => {

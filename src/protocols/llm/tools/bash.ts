@@ -20,7 +20,7 @@ export const bashTool = (spawn: Spawn, cwd: string): Tool =>
   }))
 
 /** Settles only once the command and all that it started are gone. */
-async function outputOf({ stream, exited, end }: AgentPipe, seconds: number, signal: AbortSignal): Promise<string> {
+async function outputOf({ stdout, exited, end }: AgentPipe, seconds: number, signal: AbortSignal): Promise<string> {
   const output = new Clipping(MAX_OUTPUT_LENGTH)
   let stoppedBecause: string | undefined
   const stop = (reason: string): void => {
@@ -32,9 +32,9 @@ async function outputOf({ stream, exited, end }: AgentPipe, seconds: number, sig
   signal.addEventListener('abort', onCancel)
   if (signal.aborted) onCancel()
 
-  stream.setEncoding('utf8').on('data', (text: string) => output.add(text))
-  const drained = new Promise((resolve) => stream.on('close', resolve).on('error', resolve))
-  const [how] = await Promise.all([exited, stream.destroyed || drained])
+  stdout.setEncoding('utf8').on('data', (text: string) => output.add(text))
+  const drained = new Promise((resolve) => stdout.on('close', resolve).on('error', resolve))
+  const [how] = await Promise.all([exited, stdout.destroyed || drained])
   clearTimeout(limit)
   signal.removeEventListener('abort', onCancel)
 

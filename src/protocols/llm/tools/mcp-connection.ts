@@ -59,12 +59,10 @@ export class McpConnection {
       return new Remote(new URL(server.url), { fetch: fetchWithProxy, requestInit: { headers: server.headers } })
     }
     this.#process = spawn({ type: 'mcp', server: server.name, cwd })
-    const { stream, exited } = await this.#process
-    // A broken pipe says nothing that the exit does not.
-    stream.on('error', () => {})
+    const { stdin, stdout, exited } = await this.#process
     void exited.then(() => this.close())
     // The SDK's client transport would spawn from this thread. The framing is the same in both directions.
-    return new StdioServerTransport(stream, stream)
+    return new StdioServerTransport(stdout, stdin)
   }
 
   async #call(name: string, input: unknown, signal: AbortSignal): Promise<string> {
