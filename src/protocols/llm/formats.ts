@@ -79,3 +79,16 @@ const gemini: Format = {
 export const FORMATS: Record<LlmSettings['format'], Format> = { openai, claude, gemini }
 
 export const addressOf = ({ baseUrl, format }: LlmSettings): URL => new URL(baseUrl ?? FORMATS[format].defaultUrl)
+
+export type Connect = (model: string) => Promise<LanguageModelV3>
+
+/** One client for each model, whatever the number of sessions: a client builds schemas of its own, which are large. */
+export function sharedClients(settings: LlmSettings): Connect {
+  const clients = new Map<string, Promise<LanguageModelV3>>()
+  return (model) => {
+    const client =
+      clients.get(model) ?? FORMATS[settings.format].connect(addressOf(settings), settings.apiKey ?? '', model)
+    clients.set(model, client)
+    return client
+  }
+}

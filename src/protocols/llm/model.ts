@@ -6,7 +6,7 @@ import type { AgentEvent, SessionOption } from '../agent.js'
 import type { LlmSettings } from '../settings.js'
 import type { Answer } from './answer.js'
 import { explain, retryDelay } from './failures.js'
-import { addressOf, FORMATS, THOUGHT_LEVELS, type ThoughtLevel } from './formats.js'
+import { type Connect, FORMATS, THOUGHT_LEVELS, type ThoughtLevel } from './formats.js'
 import { type Message, toModelPrompt } from './messages.js'
 
 /** A shorter wait is not worth a line in the chat. */
@@ -23,10 +23,12 @@ export interface ModelRequest {
 /** The model that a session has chosen. It only proposes: no tool is ever run from here. */
 export class Model {
   readonly #settings: LlmSettings
+  readonly #connect: Connect
   #name: string
   #level: ThoughtLevel = 'default'
 
-  constructor(settings: LlmSettings) {
+  constructor(settings: LlmSettings, connect: Connect) {
+    this.#connect = connect
     this.#settings = settings
     this.#name = settings.model
   }
@@ -68,14 +70,14 @@ export class Model {
     }
   }
 
-  /** Reads the provider itself: `streamText` would put a dozen more streams in the way of every chunk. */
+  /** Reads the provider itself: `streamText` costs about 0.4 MB more for each answer that is streaming. */
   async #stream(
     call: LanguageModelV3CallOptions,
     { signal, emit }: Pick<ModelRequest, 'signal' | 'emit'>,
     answer: Answer,
   ): Promise<void> {
-    const { format, apiKey = '', timeout } = this.#settings
-    const model = await FORMATS[format].connect(addressOf(this.#settings), apiKey, this.#name)
+    const { timeout } = this.#settings
+    const model = await this.#connect(this.#name)
     const request = new AbortController()
     const silence = setTimeout(() => request.abort(), timeout)
     try {

@@ -2,6 +2,7 @@ import type { Log } from '../../base/log.js'
 import type { PastEntry } from '../../chat/turn-events.js'
 import type { AgentEvent, AgentSession, OpenRequest, Prompt, SessionDetails } from '../agent.js'
 import type { LlmSettings } from '../settings.js'
+import type { Connect } from './formats.js'
 import type { History } from './history.js'
 import { Model } from './model.js'
 import type { SkillShelf } from './skills.js'
@@ -16,6 +17,7 @@ import { type Equipment, LlmTurn } from './turn.js'
 /** What all the sessions of one agent share. */
 export interface Workshop {
   settings: LlmSettings
+  connect: Connect
   skills: SkillShelf
   spawn: Spawn
   log: Log
@@ -40,7 +42,7 @@ export class LlmSession implements AgentSession {
     this.#workshop = workshop
     this.#request = request
     this.#history = history
-    this.#model = new Model(settings)
+    this.#model = new Model(settings, workshop.connect)
     this.#servers = new McpServers(settings.mcpServers, request.territory().cwd, spawn, (name, cause) => {
       log.warn(`The MCP server "${name}" is not available. ${cause}`)
       this.#emit({ type: 'notice', text: `The MCP server "${name}" is not available. The gateway's log says why.` })

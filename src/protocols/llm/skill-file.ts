@@ -6,13 +6,18 @@ export interface SkillFile {
   body: string
 }
 
-const FRONT_MATTER = /^\s*---[ \t]*\n(.*?)\n---[ \t]*(?:\n|$)(.*)$/s
+const FRONT_MATTER = /^\s*---\n(.*?)\n---(?:\n|$)(.*)$/s
 /** YAML forbids `description: Use when: ...`, but many skills are written so. */
 const UNQUOTED_DESCRIPTION = /^(description:[ \t]+)([^\s"'|>].*)$/m
 
 /** Throws an error that says what is wrong with the file. */
 export function parseSkillFile(bytes: Uint8Array): SkillFile {
-  const text = new TextDecoder('utf-8', { fatal: true }).decode(bytes).replace(/\r\n?/g, '\n')
+  const text = new TextDecoder('utf-8', { fatal: true })
+    .decode(bytes)
+    .replaceAll('\u00A0', ' ')
+    .split(/\r\n?|\n/)
+    .map((line) => line.trimEnd())
+    .join('\n')
   const [, head, body = ''] = FRONT_MATTER.exec(text) ?? []
   if (head === undefined) throw new Error('it must start with "name" and "description" between two lines of ---')
   const quoted = head.replace(UNQUOTED_DESCRIPTION, (_, key, value) => key + JSON.stringify(value))

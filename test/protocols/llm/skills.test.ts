@@ -22,6 +22,8 @@ t.test('a SKILL.md as people save it is the same as a clean one', async (t) => {
     `\n${SKILL.replaceAll('---', '--- ')}`,
     SKILL.replaceAll('"', ''),
     SKILL.replace(/"(.*)"/, '>\n  $1'),
+    SKILL.replaceAll(' ', '\u00A0'),
+    SKILL.replaceAll('\n', ' \n'),
     SKILL.trimEnd(),
   ]
   for (const text of [SKILL, ...saved])
