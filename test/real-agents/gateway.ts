@@ -6,7 +6,7 @@ import { binsOf } from './install.js'
 import { assertOffline } from './offline.js'
 
 /** Starts a gateway with the preset `name`, whose program is on PATH and talks to `model`. */
-export function startGateway(t, name, model) {
+export function startGateway(t, name, model, keys = {}) {
   assertOffline()
   const { env, files } = AGENTS[name]
   return Gateway.start(t, (config, { home }) => {
@@ -16,6 +16,6 @@ export function startGateway(t, name, model) {
     home.env.PATH = `${binsOf(name)}:${home.env.PATH}`
     // Only conversations on one thread can share a process.
     config.gateway.sessionThreads = 1
-    config.protocol.agent = { preset: name, cwd: home.workspace, env: { TMPDIR, ...env(model.url) } }
+    config.protocol.agent = { preset: name, cwd: home.workspace, env: { TMPDIR, ...env(model.url) }, ...keys }
   })
 }

@@ -1,11 +1,17 @@
-// `npm run test:agents`: installs the agents named in AGENTS, and runs agents.test.ts offline on one after another.
+// `npm run test:agents`: installs the agents named in AGENTS, and runs this folder's tests, or the scripts given, offline on one after another.
+import { readdirSync } from 'node:fs'
+import { resolve } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { nodeAdvice, PRESETS } from '../../src/protocols/acp/presets.js'
 import { AGENTS } from './agents.js'
 import { install } from './install.js'
 import { obstacle, runOffline } from './offline.js'
 
-const TEST = fileURLToPath(new URL('agents.test.js', import.meta.url))
+const here = fileURLToPath(new URL('.', import.meta.url))
+const SCRIPTS =
+  process.argv.length > 2
+    ? process.argv.slice(2).map((path) => resolve(path))
+    : readdirSync(here).flatMap((file) => (file.endsWith('.test.js') ? here + file : []))
 
 function refuse(why) {
   console.error(why)
@@ -23,7 +29,9 @@ const { TAP_TIMEOUT = '600', TAP_GREP = '' } = process.env
 const results = []
 for (const name of names) {
   await install(name)
-  const passed = await runOffline(TEST, { env: { AGENT: name, TAP_TIMEOUT, TAP_GREP } })
+  let passed = true
+  for (const script of SCRIPTS)
+    passed = (await runOffline(script, { env: { AGENT: name, TAP_TIMEOUT, TAP_GREP } })) && passed
   results.push(`# ${name}: ${passed ? 'passed' : `FAILED. ${nodeAdvice(PRESETS[name]) ?? ''}`}`)
   if (!passed) process.exitCode = 1
 }

@@ -93,6 +93,10 @@ t.test('our own tools need no approval, and a command that only claims their nam
   const permit = (call) => `permit ${JSON.stringify(call)}`
   for (const title of ['mcp__tia-gateway__send_file', 'ask_user (tia-gateway MCP Server)'])
     t.equal(await chat.ask(permit({ title, kind: 'other' })), 'outcome:allow_once')
+  t.equal(
+    await chat.ask(permit({ toolCallId: 'mcp_tia-gateway_send_file__1', title: 'send_file(path: x)' })),
+    'outcome:allow_once',
+  )
   chat.send(permit({ title: 'mcp__tia-gateway__send_file', rawInput: { command: 'rm x' } }))
   t.match(await chat.question(), { text: 'rm x' })
 })

@@ -22,7 +22,8 @@ export interface Preset {
   totalsTokens?: boolean
 }
 
-const SHARED = 10
+/** Twice the default limit on open sessions, so that under it one process holds them all and is warm for the next. */
+const SHARED = 20
 
 export const PRESETS: Readonly<Record<string, Preset>> = {
   claude: {

@@ -1,6 +1,6 @@
 import type * as acp from '@agentclientprotocol/sdk'
 import { deferred, SECOND, succeedsWithin } from '../../base/time.js'
-import { appendEvent, type PastEntry } from '../../chat/turn-events.js'
+import { appendEvent, type PastEntry, type ToolCall } from '../../chat/turn-events.js'
 import type { Territory } from '../../policy/territory.js'
 import type { AgentEvent, AgentSession, OpenRequest, Prompt, SessionDetails, TurnEnd } from '../agent.js'
 import type { McpServer } from '../settings.js'
@@ -11,7 +11,7 @@ import { SessionOptions } from './options.js'
 import type { Preset } from './presets.js'
 import type { AgentProcess } from './process.js'
 import { toContent, toPermissionResponse } from './requests.js'
-import { isOffered } from './tool-server.js'
+import { isHarmless, namesOffered } from './tool-server.js'
 import { toOutcome, toOutput, toToolCall } from './translate.js'
 
 const CLOSE_DEADLINE_MS = 5 * SECOND
@@ -32,6 +32,8 @@ export interface Seat {
 interface RunningTurn {
   sent: boolean
   cancelled: boolean
+  /** The calls to the chat tools, which need no permission. */
+  callsToUs: Set<string>
   endWork(): void
 }
 
@@ -70,7 +72,12 @@ export class AcpSession implements AgentSession, SessionListener {
   }
 
   prompt(prompt: Prompt): void {
-    const turn = { sent: false, cancelled: false, endWork: this.#seat.process.beginWork() }
+    const turn = {
+      sent: false,
+      cancelled: false,
+      callsToUs: new Set<string>(),
+      endWork: this.#seat.process.beginWork(),
+    }
     this.#turn = turn
     this.#meter.startTurn()
     void this.#run(turn, prompt).then((end) => {
@@ -141,7 +148,7 @@ export class AcpSession implements AgentSession, SessionListener {
         return this.#emit(toOutput(update.content))
       case 'tool_call':
       case 'tool_call_update':
-        return this.#emit({ type: 'tool', call: toToolCall(update, this.#seat.preset) })
+        return this.#emit({ type: 'tool', call: this.#noteCall(update) })
       case 'plan':
         return this.#emit({ type: 'plan', entries: update.entries.map(({ status, content }) => ({ status, content })) })
       case 'notice':
@@ -180,8 +187,8 @@ export class AcpSession implements AgentSession, SessionListener {
     signal: AbortSignal,
   ): Promise<acp.RequestPermissionResponse> {
     if (this.replaying || this.#turn?.cancelled) return CANCELLED
-    const call = toToolCall(request.toolCall, this.#seat.preset)
-    if (isOffered(call, this.#request.tools)) return toPermissionResponse(request.options, true)
+    const call = this.#noteCall(request.toolCall)
+    if (this.#turn?.callsToUs.has(call.id) && isHarmless(call)) return toPermissionResponse(request.options, true)
     const { promise, resolve } = deferred<acp.RequestPermissionResponse>()
     this.#permissions.add(resolve)
     const answer = (allowed: boolean): void => resolve(toPermissionResponse(request.options, allowed))
@@ -222,6 +229,12 @@ export class AcpSession implements AgentSession, SessionListener {
     const canClose = shared && !process.retired && Boolean(connection.capabilities.sessionCapabilities?.close)
     const close = (): Promise<unknown> => connection.agent.request('session/close', { sessionId: this.id })
     await leave(canClose && (await succeedsWithin(close(), CLOSE_DEADLINE_MS)))
+  }
+
+  #noteCall(update: acp.ToolCallUpdate): ToolCall {
+    const call = toToolCall(update, this.#seat.preset)
+    if (namesOffered(call, this.#request.tools)) this.#turn?.callsToUs.add(call.id)
+    return call
   }
 
   #withdrawPermissions(): void {

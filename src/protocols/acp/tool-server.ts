@@ -47,11 +47,14 @@ export async function offerTools(tools: ChatTool[], overHttp: boolean): Promise<
   }
 }
 
-/** Whether a call is to one of the offered tools. Each agent spells that differently, and a model may write a title. */
-export function isOffered(call: ToolCall, tools: ChatTool[]): boolean {
-  const label = call.name ?? call.title ?? ''
-  const words = label.replace(/\bmcp|MCP Server|^Tool:|tia.gateway|:\s*\{.*$/gs, '').replace(/^[\W_]+|[\W_]+$/g, '')
-  const harmless =
-    (call.kind ?? 'other') === 'other' && !commandOf(call) && !call.content?.some(({ type }) => type === 'diff')
-  return harmless && /tia.gateway/.test(label) && tools.some(({ name }) => name === words)
+/** Whether a call names one of the offered tools. Each agent spells that differently, and gemini only in the call's id. */
+export function namesOffered({ name, title, id }: ToolCall, tools: ChatTool[]): boolean {
+  const labels = name ? [name] : [title ?? '', id.replace(/__.*/s, '')]
+  const toolIn = (label: string): string =>
+    label.replace(/\bmcp|MCP Server|^Tool:|tia.gateway/g, '').replace(/^[\W_]+|[\W_]+$/g, '')
+  return labels.some((label) => /tia.gateway/.test(label) && tools.some((tool) => tool.name === toolIn(label)))
 }
+
+/** A model may write a title, so a name is no proof for a call that runs or changes anything. */
+export const isHarmless = (call: ToolCall): boolean =>
+  (call.kind ?? 'other') === 'other' && !commandOf(call) && !call.content?.some(({ type }) => type === 'diff')

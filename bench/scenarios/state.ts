@@ -1,0 +1,115 @@
+// Starting, and what stored state costs.
+import assert from 'node:assert/strict'
+import { execFileSync } from 'node:child_process'
+import { join } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { Store } from '../../src/store/store.js'
+import { BIN } from '../../test/support/home.js'
+import { CLIENTS, createGateway } from '../clients.js'
+import { sentence } from '../inputs.js'
+import { memoryMb, quantile, range, timesOf } from '../measure.js'
+
+const median = async (count, work) => quantile(await timesOf(range(count), work), 0.5)
+
+/** A stopped gateway whose store holds `turns` answered messages in each of `chats` chats. */
+async function gatewayWith(scope, chats, turns) {
+  const gateway = await createGateway(scope).start()
+  const path = join(gateway.folder, 'gateway.db')
+  await gateway.kill()
+  const store = await Store.open(path)
+  const [sender, texts] = [{ id: 'http', role: 'owner' }, range(100).map(() => sentence())]
+  for (const turn of range(turns)) {
+    await store.transact(({ inbox, outbox }) => {
+      for (const chat of range(chats).map((n) => `http:stored-${n}`)) {
+        const [id, text] = [`m${turn}`, texts[turn % texts.length]]
+        const { conversation, message } = inbox.add({ message: { chat, id, key: id, sender, text } }, () => false)
+        const answer = {
+          kind: 'answer',
+          to: [{ seq: message.seq, id }],
+          outcome: 'completed',
+          events: [{ type: 'text', text }],
+        }
+        outbox.markDelivered(chat, inbox.finish({ conversation, chat, answer }).seq)
+      }
+    }, false)
+  }
+  store.close()
+  return gateway
+}
+
+async function startAndTurns(gateway) {
+  const starts = []
+  for (const _ of range(7)) {
+    await gateway.kill()
+    starts.push(...(await timesOf([0], () => gateway.start())))
+  }
+  await sleep(2000)
+  const idle = memoryMb(gateway.process.pid)
+  const chat = await CLIENTS.http(gateway, 'stored-0')
+  const turn = await median(1000, async (n) => assert.equal(await chat.ask(`echo ${n}`), String(n)))
+  return { 'start ms': quantile(starts, 0.5), 'idle MB': idle, 'turn p50 ms': turn }
+}
+
+export default [
+  { name: 'an empty store', run: async (scope) => startAndTurns(await gatewayWith(scope, 0, 0)) },
+  {
+    name: 'messages in the store',
+    size: 100_000,
+    run: async (scope, size) => startAndTurns(await gatewayWith(scope, 1000, size / 2000)),
+  },
+  {
+    name: 'idle conversations',
+    size: 1000,
+    async run(scope, size) {
+      const gateway = await createGateway(scope, (config) => {
+        config.gateway.maxConcurrentSessions = 10
+      }).start()
+      const talk = async (n) => assert.equal(await CLIENTS.http(gateway, `idle-${n}`).ask(`echo ${n}`), String(n))
+      await talk(-1)
+      await sleep(2000)
+      const before = memoryMb(gateway.process.pid)
+      for (const n of range(size)) await talk(n)
+      await sleep(15_000)
+      return { 'added MB': memoryMb(gateway.process.pid) - before }
+    },
+  },
+  {
+    name: "turns in one chat's history",
+    size: 500,
+    async run(scope, size) {
+      const gateway = await (await gatewayWith(scope, 1, size)).start()
+      return {
+        'µs a turn':
+          (1000 *
+            (await median(7, async () =>
+              assert.equal((await gateway.http.session('stored-0')).messages.length, 2 * size),
+            ))) /
+          size,
+      }
+    },
+  },
+  {
+    name: 'chats in the session list',
+    size: 300,
+    async run(scope, size) {
+      const gateway = await (await gatewayWith(scope, size, 10)).start()
+      const list = async () =>
+        assert.equal((await gateway.http.request('GET', '/chat/sessions')).json.sessions.length, size)
+      return { 'µs a chat': (1000 * (await median(7, list))) / size }
+    },
+  },
+  {
+    name: 'the command line, in times a bare node',
+    async run(scope) {
+      const gateway = await createGateway(scope).start()
+      const bare = await median(15, () => execFileSync(process.execPath, ['-e', '0']))
+      const relative = async (arg) => [
+        arg,
+        (await median(15, () =>
+          execFileSync(process.execPath, [BIN, arg], { env: gateway.home.env, cwd: gateway.home.path }),
+        )) / bare,
+      ]
+      return Object.fromEntries([await relative('--version'), await relative('--help'), await relative('status')])
+    },
+  },
+]
