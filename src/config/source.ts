@@ -101,5 +101,6 @@ function describe({ error, offset }: ParseError, text: string): string {
     return 'write each backslash twice, or use / in paths'
   if (what === 'InvalidSymbol' && found > '~')
     return `${JSON.stringify(found)} (U+${found.codePointAt(0)?.toString(16).padStart(4, '0')}) is not plain punctuation or a plain space`
+  if (what === 'InvalidSymbol') return `invalid symbol ${JSON.stringify(found)}`
   return what.replace(/\B[A-Z]/g, ' $&').toLowerCase()
 }

@@ -103,3 +103,16 @@ t.test('a directory finds its config in directories.json, where a pointer never 
   t.same(JSON.parse(readFileSync(index, 'utf8')).directories[directory], { config, configPath: file })
   t.equal(findConfig(home.workspace), undefined)
 })
+
+t.test('a preset is recognised however it is typed', async (t) => {
+  const home = new Home(t)
+  for (const preset of ['Claude', 'claude.', 'ｃｌａｕｄｅ']) {
+    const { stdout } = await home.cli([
+      'agents',
+      '--json',
+      '-c',
+      home.write('c.json', { protocol: { agent: { preset } } }),
+    ])
+    t.equal(JSON.parse(stdout).agents.find((agent) => agent.default).id, 'claude')
+  }
+})

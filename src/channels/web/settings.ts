@@ -26,12 +26,19 @@ export const listenerSettings = (fields: Fields) => ({
   host: z
     .string()
     .optional()
-    .transform((host) => host?.trim() || '127.0.0.1'),
-  port: wholeNumber(0, 65_535).optional(),
-  token: z.union([z.string().trim().length(0), fields.secret()], 'must be a string').optional(),
-  auth: z.enum(['token', 'none']).optional(),
-  allowedHosts: z.array(hostName).default([]),
-  allowedOrigins: z.array(origin).default([]),
+    .transform((host) => host?.trim() || '127.0.0.1')
+    .describe('The address to listen on. Default: 127.0.0.1.'),
+  port: wholeNumber(0, 65_535).optional().describe('The port to listen on. Default: any free one.'),
+  token: z
+    .union([z.string().trim().length(0), fields.secret()], 'must be a string')
+    .optional()
+    .describe('What clients must present.'),
+  auth: z
+    .enum(['token', 'none'])
+    .optional()
+    .describe('"token" always needs one; "none" says that a proxy guards the port.'),
+  allowedHosts: z.array(hostName).default([]).describe('Host names that are accepted without a token.'),
+  allowedOrigins: z.array(origin).default([]).describe('Web origins that are accepted without a token.'),
 })
 
 export type ListenerSettings = SettingsOf<typeof listenerSettings> & { autoGenerateToken?: boolean }

@@ -13,13 +13,14 @@ const version = z
   .pipe(z.string().regex(/^\d+\.\d+\.\d+$/, 'must be three numbers, such as "2.3000.1043857760"'))
 
 export const settings = (fields: Fields) => ({
-  authDirectoryPath: fields.statePath().optional(),
-  phoneNumber: phoneNumber.optional(),
-  reconnectDelayMs: wholeNumber().default(1000),
+  authDirectoryPath: fields.statePath().optional().describe('The folder for the login. Default: in the state.'),
+  phoneNumber: phoneNumber.optional().describe('Links this number by a typed code instead of a QR code.'),
+  reconnectDelayMs: wholeNumber().default(1000).describe('The first pause before connecting again.'),
   webSocketUrl: text()
     .pipe(z.url({ protocol: /^wss?$/, error: 'must be a ws:// or wss:// URL' }))
-    .optional(),
-  version: version.optional(),
+    .optional()
+    .describe("The address of WhatsApp's server."),
+  version: version.optional().describe('The client version to claim. Default: looked up.'),
 })
 
 export type WhatsappSettings = SettingsOf<typeof settings>
