@@ -3,7 +3,7 @@ import { Link } from '../actors/link.js'
 import { Parent } from '../actors/parent.js'
 import { messageOf } from '../base/errors.js'
 import { deferred, MINUTE } from '../base/time.js'
-import type { ChatOutput } from '../chat/messages.js'
+import type { ChatOutput, Sender } from '../chat/messages.js'
 import { remoteStore } from '../store/remote.js'
 import type {
   Channel,
@@ -34,9 +34,14 @@ export async function runChannelThread(data: ChannelThreadData): Promise<void> {
     await channel.stop()
   }
 
+  async function roleOf(sender: Sender): Promise<Sender['role'] | undefined> {
+    await started.promise
+    return channel.roleOf ? channel.roleOf(sender) : sender.role
+  }
+
   const supervisor = new Parent<ChannelThreadSide, ChannelSupervisorSide>(data.logLevel, {
     receive: (message) => void receive(message),
-    api: { stop, inspect: () => gate.depth },
+    api: { stop, roleOf, inspect: () => gate.depth },
   })
   const { remote } = supervisor
   const store = remoteStore(remote.store)

@@ -2,7 +2,7 @@
 import type { MessagePort } from 'node:worker_threads'
 import type { Remote } from '../actors/peer.js'
 import type { Log, LogLevel } from '../base/log.js'
-import type { Chat, ChatOutput, NewMessage, Receipt, Reply } from '../chat/messages.js'
+import type { Chat, ChatOutput, NewMessage, Receipt, Reply, Sender } from '../chat/messages.js'
 import type { RemoteStore } from '../store/remote.js'
 import type { Store } from '../store/store.js'
 import type { LoginStep } from './messaging/connector.js'
@@ -13,6 +13,8 @@ export type StartChannel<Settings> = (context: ChannelContext<Settings>) => Prom
 export interface Channel {
   /** Gets each chat's output in order, and each reply once. Replies from before the channel started come by `catchUp`. */
   show(output: ChatOutput): void
+  /** The role now of someone who wrote earlier; `undefined` is a stranger. Without this, roles never change. */
+  roleOf?(sender: Sender): Promise<Sender['role'] | undefined>
   stop(): Promise<void>
 }
 
@@ -81,6 +83,7 @@ export interface ChannelThreadSide {
     stop(): Promise<void>
     /** How many outputs wait to be shown. */
     inspect(): number
+    roleOf(sender: Sender): Promise<Sender['role'] | undefined>
   }
 }
 

@@ -16,6 +16,8 @@ export interface Sender {
   /** `guest` is someone admitted only by `"*"`; `member` is admitted by name. */
   role: 'owner' | 'member' | 'guest'
   label?: string
+  /** Their other ids on their platform, by which they may be admitted or shut out. */
+  aliases?: string[]
 }
 
 /** How a message from a person's phone becomes a turn. One from a program has none, and is a turn by itself at once. */
@@ -69,6 +71,8 @@ export interface NewMessage {
   preamble?: string
   /** Made by a button, so no part of the chat's visible history. */
   silent?: boolean
+  /** Set on the run of a schedule: when it was due. */
+  scheduledAt?: number
 }
 
 export interface Command {

@@ -81,5 +81,26 @@ export function chatTools(conversation: ConversationView, voice: Voice): ChatToo
         return answer === undefined ? 'The user did not answer.' : `The user answered: ${answer}`
       },
     },
+    {
+      name: 'schedule_prompt',
+      description:
+        'Has a prompt sent to you later in this chat, once or repeatedly. The user is asked to approve it first, and manages schedules with /schedule.',
+      inputSchema: {
+        type: 'object',
+        properties: {
+          kind: { type: 'string', enum: ['in', 'at', 'cron'] },
+          when: string(
+            'For "in", a delay such as 10m or 1h30m. For "at", HH:MM or YYYY-MM-DD HH:MM. For "cron", five fields such as 0 9 * * 1-5. Times are in the time zone of the gateway.',
+          ),
+          prompt: string('What you will be asked then. It should make sense by itself.'),
+        },
+        required: ['kind', 'when', 'prompt'],
+      },
+      async run(input, signal) {
+        const turn = running()
+        const asked = { kind: textIn(input, 'kind'), when: textIn(input, 'when'), prompt: textIn(input, 'prompt') }
+        return (await import('./schedules/proposal.js')).propose(asked, turn, conversation.around, signal)
+      },
+    },
   ]
 }

@@ -7,7 +7,8 @@ export interface Burst {
 }
 
 /** An agent knows its own commands only at the start of a prompt. */
-const standsAlone = ({ command, text }: StoredMessage): boolean => Boolean(command) || /^\/\/?[\w:.-]+(\s|$)/.test(text)
+const standsAlone = ({ command, scheduledAt, text }: StoredMessage): boolean =>
+  Boolean(command || scheduledAt) || /^\/\/?[\w:.-]+(\s|$)/.test(text)
 
 /** The head of a queue that makes one turn: one message, or what one person sent in a row. */
 export function burstAtHeadOf(queue: readonly StoredMessage[]): Burst {

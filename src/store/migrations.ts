@@ -139,4 +139,16 @@ export const MIGRATIONS: readonly string[] = [
     mark TEXT PRIMARY KEY
   ) STRICT;
   `,
+  `
+  CREATE TABLE schedules (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    key TEXT NOT NULL UNIQUE,
+    chat TEXT NOT NULL,
+    due_at INTEGER NOT NULL,
+    -- The message of its latest run.
+    last_run INTEGER,
+    body TEXT NOT NULL
+  ) STRICT;
+  CREATE INDEX schedules_by_time ON schedules (due_at);
+  `,
 ]

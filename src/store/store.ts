@@ -7,6 +7,7 @@ import { Ledger } from './ledger.js'
 import { Outbox } from './outbox.js'
 import { People } from './people.js'
 import { ProcessMarks } from './process-marks.js'
+import { Schedules } from './schedules.js'
 import { Spending } from './spending.js'
 
 export interface Tables {
@@ -18,6 +19,7 @@ export interface Tables {
   ledger: Ledger
   people: People
   processes: ProcessMarks
+  schedules: Schedules
   spending: Spending
 }
 
@@ -32,6 +34,7 @@ export class Store {
   /** To be written to only inside `transact`. */
   readonly tables: Tables
   readonly #db: Database
+  readonly #listeners = new Map<string, () => void>()
 
   static async open(path: string): Promise<Store> {
     return new Store(await Database.open(path))
@@ -40,11 +43,13 @@ export class Store {
   private constructor(db: Database) {
     const bindings = new Bindings(db)
     const outbox = new Outbox(db)
+    const inbox = new Inbox(db, bindings, outbox)
     this.#db = db
     this.tables = {
       bindings,
       outbox,
-      inbox: new Inbox(db, bindings, outbox),
+      inbox,
+      schedules: new Schedules(db, bindings, inbox),
       history: new History(db),
       chatList: new ChatList(db, bindings),
       ledger: new Ledger(db, outbox),
@@ -62,7 +67,12 @@ export class Store {
     this.transact(
       (tables) => Reflect.apply(Reflect.get(tables[table], method), tables[table], args),
       !UNSYNCED.has(`${table}.${method}`),
-    )
+    ).finally(this.#listeners.get(`${table}.${method}`))
+
+  /** Has `listener` told whenever that `call` has been carried out. */
+  after(call: `${keyof Tables}.${string}`, listener: () => void): void {
+    this.#listeners.set(call, listener)
+  }
 
   close(): void {
     this.#db.close()

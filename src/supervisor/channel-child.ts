@@ -3,6 +3,7 @@ import { type ErrorData, fromErrorData } from '../base/errors.js'
 import type { Log } from '../base/log.js'
 import { type Deferred, deferred, MINUTE, SECOND } from '../base/time.js'
 import type { ChannelStatus, ChannelSupervisorSide, Wishes } from '../channels/contract.js'
+import type { Sender } from '../chat/messages.js'
 import type { ChannelConfig } from '../config/config.js'
 import { gatewayFolder } from '../os/home.js'
 import { commandMenu } from '../sessions/commands/table.js'
@@ -100,6 +101,12 @@ export class ChannelChild {
       this.#restarts++
     }
     await this.start()
+  }
+
+  /** What a sender's role is now; `undefined` is a stranger. Rejects while the channel cannot tell. */
+  async roleOf(sender: Sender): Promise<Sender['role'] | undefined> {
+    if (!this.#thread) throw new Error(`${this.name} is not running.`)
+    return this.#thread.peer.within(MINUTE).roleOf(sender)
   }
 
   async status(): Promise<ActorStatus> {

@@ -87,6 +87,11 @@ export class Conversations implements ConversationParent {
     this.services.switchboard.show({ type: 'reply', chat, reply: { ...body, ...mark, chat } })
   }
 
+  /** For a message that just waits for its place: unlike one that arrives, it answers no question and joins no turn. */
+  onQueued(id: number): void {
+    this.#wake(id)
+  }
+
   membersChanged(id: number): void {
     this.#children.get(id)?.tell({ type: 'members-changed', conversation: id })
   }

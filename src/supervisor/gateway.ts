@@ -21,6 +21,7 @@ import { clean } from './housekeeping.js'
 import { type LogSink, Logs } from './logs.js'
 import { operationsOf } from './operations.js'
 import { FORCED } from './restart-policy.js'
+import { Scheduler } from './scheduler.js'
 import { Secrets } from './secrets.js'
 import type { GatewayOperator, Services } from './services.js'
 import type { GatewayStatus } from './status.js'
@@ -48,6 +49,7 @@ export class Gateway {
   readonly services: Services
   readonly conversations: Conversations
   readonly channels: ChannelChild[]
+  readonly #scheduler: Scheduler
   readonly #startedAt = new Date()
   readonly #timers: NodeJS.Timeout[] = []
   #vitals: Vitals = { heapMb: 0, loopDelayMs: 0 }
@@ -84,6 +86,7 @@ export class Gateway {
     this.services = services
     this.conversations = new Conversations(services)
     this.channels = services.config.channels.map((channel) => this.#channelChild(channel))
+    this.#scheduler = new Scheduler(this)
   }
 
   async status(): Promise<GatewayStatus> {
@@ -140,6 +143,7 @@ export class Gateway {
     await endLeftoverAgents(this.services)
     await channels
     this.conversations.open()
+    this.#scheduler.start()
 
     const every = (ms: number, chore: () => Promise<unknown>): NodeJS.Timeout =>
       setInterval(() => chore().catch((error) => this.#stopping || this.log.warn(messageOf(error))), ms)
@@ -208,6 +212,7 @@ export class Gateway {
   async #stop(): Promise<void> {
     const { config, store, socketFolder } = this.services
     for (const timer of this.#timers) clearInterval(timer)
+    this.#scheduler.stop()
     await this.conversations.stop(config.gateway.shutdownGraceMs)
     await Promise.all(this.channels.map((channel) => channel.stop()))
     await this.#stopControl?.()

@@ -1,6 +1,6 @@
 import { GatewayError } from '../../base/errors.js'
-import { SECOND, succeedsWithin, unlessAborted } from '../../base/time.js'
-import { type ChatOutput, chatOf } from '../../chat/messages.js'
+import { deferred, SECOND, succeedsWithin, unlessAborted } from '../../base/time.js'
+import { type ChatOutput, chatOf, type Sender } from '../../chat/messages.js'
 import type { Channel, ChannelContext, ChannelStatus } from '../contract.js'
 import type { Connector, Platform, PlatformContext } from './connector.js'
 import { Delivery } from './delivery/delivery.js'
@@ -27,6 +27,7 @@ class MessagingChannel implements Channel {
   readonly #context: ChannelContext<MessagingSettings>
   readonly #stopped = new AbortController()
   readonly #running: Promise<void>
+  readonly #doorkeeper = deferred<Doorkeeper>()
   #delivery: Delivery | undefined
   /** What came before the platform had loaded. */
   #early: ChatOutput[] | undefined = []
@@ -43,6 +44,10 @@ class MessagingChannel implements Channel {
   show(output: ChatOutput): void {
     if (this.#delivery) this.#delivery.show(output)
     else this.#early?.push(output)
+  }
+
+  async roleOf(sender: Sender): Promise<Sender['role'] | undefined> {
+    return (await this.#doorkeeper.promise).currentRoleOf(sender)
   }
 
   async stop(): Promise<void> {
@@ -95,6 +100,7 @@ class MessagingChannel implements Channel {
     const downloads = new Downloads(context, connector, delivery.fail)
     const intake = new Intake(context, connector, doorkeeper, delivery, downloads)
     this.#delivery = delivery
+    this.#doorkeeper.resolve(doorkeeper)
     await downloads.resume()
     await delivery.resume(this.#early ?? [])
     this.#report({ access: { pairingCode: await doorkeeper.pairingCode() } })

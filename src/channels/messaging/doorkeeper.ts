@@ -1,5 +1,5 @@
 import { MINUTE } from '../../base/time.js'
-import type { Sender as Admitted } from '../../chat/messages.js'
+import { type Sender as Admitted, localIdOf } from '../../chat/messages.js'
 import type { ChannelContext } from '../contract.js'
 import type { Connector, Sender } from './connector.js'
 import { everyoneListed, hasOwner, type Listed, roleOf } from './roles.js'
@@ -36,7 +36,7 @@ export class Doorkeeper {
     const listed = await this.#listed()
     const standing = roleOf([sender.id, ...(sender.aliases ?? [])], listed, settings)
     const role = (code && (await this.#pair(sender, code, standing, listed))) || standing
-    if (role) return { id: `${channelId}:${sender.id}`, role, label: sender.name }
+    if (role) return { id: `${channelId}:${sender.id}`, role, label: sender.name, aliases: sender.aliases }
 
     if (!this.#logged.has(sender.id)) {
       log.info(
@@ -48,6 +48,11 @@ export class Doorkeeper {
     }
     this.#logged.add(sender.id)
     return undefined
+  }
+
+  /** For someone who was admitted earlier. */
+  async currentRoleOf({ id, aliases = [] }: Admitted): Promise<Admitted['role'] | undefined> {
+    return roleOf([localIdOf(id), ...aliases], await this.#listed(), this.#context.settings)
   }
 
   /** The code makes an owner of the first to bring it, and later ones admit members. */

@@ -1,4 +1,5 @@
 import { amountOf, spanOf } from './figures.js'
+import { schedulesEn } from './schedules.js'
 
 const count = (n: number, noun: string): string => `${n} ${noun}${n === 1 ? '' : 's'}`
 
@@ -65,6 +66,7 @@ export const en = {
       approve: 'Allow what the agent asks for',
       deny: 'Refuse what the agent asks for',
       usage: 'Show tokens and cost',
+      schedule: 'Run a prompt later, or again and again',
       compact: 'Have the agent shorten its context',
       model: 'Show or change the model',
       think: 'Show or change how hard the agent thinks',
@@ -158,6 +160,8 @@ export const en = {
     budget: (amount: string, resetsInMs: number) =>
       `Daily budget: ${amount}; it resets at midnight, in ${duration(resetsInMs)}`,
   },
+
+  schedules: schedulesEn,
 
   delivery: {
     thinking: '[Thinking]',

@@ -1,5 +1,6 @@
 import type { en } from './en.js'
 import { amountOf, spanOf } from './figures.js'
+import { schedulesZh } from './schedules.js'
 
 const duration = (ms: number): string => spanOf(ms, [' 秒', ' 分钟', ' 小时'])
 
@@ -58,6 +59,7 @@ export const zh: typeof en = {
       approve: '允许智能体的请求',
       deny: '拒绝智能体的请求',
       usage: '查看 token 用量和费用',
+      schedule: '稍后或定期运行提示词',
       compact: '让智能体压缩上下文',
       model: '查看或切换模型',
       think: '查看或调整思考强度',
@@ -147,6 +149,8 @@ export const zh: typeof en = {
     today: (amount) => `你今天的用量：${amount}`,
     budget: (amount, resetsInMs) => `每日额度：${amount}；午夜（${duration(resetsInMs)}后）重置`,
   },
+
+  schedules: schedulesZh,
 
   delivery: {
     thinking: '[思考]',

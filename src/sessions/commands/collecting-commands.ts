@@ -12,7 +12,7 @@ const MAX_COLLECTED = 200
 const keyOf = ({ chat, sender }: StoredMessage): string => `${chat} ${sender.id}`
 
 function collectionOf({ collections }: Choices, message: StoredMessage): Collection | undefined {
-  const collection = collections?.[keyOf(message)]
+  const collection = message.scheduledAt ? undefined : collections?.[keyOf(message)]
   return (collection?.endedBy ?? message.seq) === message.seq ? collection : undefined
 }
 

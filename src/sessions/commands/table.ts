@@ -31,6 +31,11 @@ export const COMMANDS: Record<CommandName, CommandEntry> = {
   agent: { when: 'in-order', run: chooseAgent, usage: '[ID]' },
   cd: { when: 'in-order', run: changeDirectory, usage: 'DIR' },
   show: { when: 'in-order', run: show, usage: 'thoughts|tools on|off' },
+  schedule: {
+    when: 'at-once',
+    run: async (context) => (await import('../schedules/command.js')).schedule(context),
+    usage: 'in|at|cron|list|remove',
+  },
   'msg-start': { when: 'in-order', run: startCollecting('message') },
   'msg-end': { when: 'in-order', run: endMessage },
   'msg-cancel': { when: 'in-order', run: cancelMessage },
