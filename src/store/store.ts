@@ -4,6 +4,7 @@ import { Database } from './database.js'
 import { History } from './history.js'
 import { Inbox } from './inbox.js'
 import { Ledger } from './ledger.js'
+import { LlmSessions } from './llm-sessions.js'
 import { Outbox } from './outbox.js'
 import { People } from './people.js'
 import { ProcessMarks } from './process-marks.js'
@@ -17,6 +18,7 @@ export interface Tables {
   history: History
   chatList: ChatList
   ledger: Ledger
+  llmSessions: LlmSessions
   people: People
   processes: ProcessMarks
   schedules: Schedules
@@ -27,7 +29,14 @@ export interface Tables {
  * Writes that need not wait for the disk. If a power cut undoes one, a finished turn is reported as cut or a reply is
  * sent again; nothing is lost and nothing runs twice.
  */
-const UNSYNCED = new Set(['inbox.checkpoint', 'outbox.add', 'outbox.markDelivered', 'ledger.add', 'ledger.update'])
+const UNSYNCED = new Set([
+  'inbox.checkpoint',
+  'outbox.add',
+  'outbox.markDelivered',
+  'ledger.add',
+  'ledger.update',
+  'llmSessions.write',
+])
 
 /** A gateway's state. Actors are caches of it, and reach it through `call`. */
 export class Store {
@@ -53,6 +62,7 @@ export class Store {
       history: new History(db),
       chatList: new ChatList(db, bindings),
       ledger: new Ledger(db, outbox),
+      llmSessions: new LlmSessions(db),
       people: new People(db),
       spending: new Spending(db),
       processes: new ProcessMarks(db),
@@ -63,11 +73,15 @@ export class Store {
     return this.#db.transact(() => work(this.tables), synced)
   }
 
-  readonly call = (table: keyof Tables, method: string, args: unknown[]): Promise<unknown> =>
-    this.transact(
+  readonly call = (table: keyof Tables, method: string, args: unknown[]): Promise<unknown> => {
+    const name = `${table}.${method}`
+    const done = this.transact(
       (tables) => Reflect.apply(Reflect.get(tables[table], method), tables[table], args),
-      !UNSYNCED.has(`${table}.${method}`),
-    ).finally(this.#listeners.get(`${table}.${method}`))
+      !UNSYNCED.has(name),
+    )
+    const listener = this.#listeners.get(name)
+    return listener ? done.finally(listener) : done
+  }
 
   /** Has `listener` told whenever that `call` has been carried out. */
   after(call: `${keyof Tables}.${string}`, listener: () => void): void {

@@ -206,7 +206,7 @@ t.test('through Telegram', async (t) => {
     const chat = `chat:${phone.user}`
     await gateway.cli('access', 'owner', 'chat', String(phone.user))
     await phone.ask(`/schedule cron "${YEARLY}" echo rights`)
-    await gateway.cli('access', 'allow', 'chat', String(phone.user))
+    await gateway.call('store', 'people', 'set', ['chat', { id: String(phone.user), role: 'member' }])
     await hasten(phone.user)
     await phone.sees(/^rights$/)
     const [run] = await gateway.call('store', 'history', 'messages', [

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import type { StoredMessage } from '../../chat/messages.js'
 import { type Phrases, phrases } from '../../chat/phrases/index.js'
+import type { ToolCall } from '../../chat/turn-events.js'
 import { MAX_SCHEDULES_EACH } from '../../store/schedules.js'
 import type { Asking } from '../questions.js'
 import type { Surroundings } from '../surroundings.js'
@@ -23,19 +24,22 @@ export async function propose(
     throw new Error(phrases.en.schedules.tooMany(MAX_SCHEDULES_EACH))
 
   const say = phrases[message.language]
-  const key = randomUUID()
   const title = say.schedules.proposal(whenOf(plan, around, say))
-  const { allowed } = await turn.questions.ask(() => approvalOf(key, title, prompt, say), signal)
+  const call: ToolCall = { id: randomUUID(), title, kind: 'other', input: { prompt } }
+  const { allowed } = await turn.questions.ask(() => approvalOf(call, prompt, say), signal)
   if (!allowed) throw new Error('The user did not approve, so nothing was scheduled.')
-  return keep({ ...plan, key }, message, around, phrases.en)
+  const result = await keep({ ...plan, key: call.id }, message, around, phrases.en)
+  // The call that was asked about is ours, so the agent will not report its end.
+  if (turn.isPrompting) turn.output.add({ type: 'tool', call: { ...call, status: 'completed', output: result } })
+  return result
 }
 
-function approvalOf(id: string, title: string, prompt: string, { approval }: Phrases): Asking {
+function approvalOf(call: ToolCall, prompt: string, { approval }: Phrases): Asking {
   return {
     question: {
-      text: approval.ask(title),
+      text: approval.ask(call.title ?? ''),
       detail: { text: prompt, language: '' },
-      tool: { id, title, kind: 'other', input: { prompt } },
+      tool: call,
       options: (['once', 'deny'] as const).map((option) => ({ id: option, label: approval[option] })),
     },
     judge: (optionId) =>
