@@ -1,6 +1,4 @@
 import { join } from 'node:path'
-import { Client } from '@modelcontextprotocol/sdk/client/index.js'
-import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js'
 import t from 'tap'
 import { DAY } from '../../src/base/time.js'
 import { Store } from '../../src/store/store.js'
@@ -30,19 +28,6 @@ t.test('through a WebSocket', async (t) => {
   })
   const { home } = gateway
   const runsOf = (words) => home.prompts().filter((text) => text.startsWith('[Scheduled') && text.includes(words))
-
-  /** Calls the tool as the agent of this client's session would, during a turn that the gate `name` ends. */
-  async function toolIn(t, client, name) {
-    const { opened } = JSON.parse(await client.ask('inspect'))
-    const { args, env } = opened.mcpServers.find((server) => server.name === 'tia-gateway')
-    const mcp = new Client({ name: 'test', version: '1' })
-    const requestInit = { headers: { authorization: env[0].value } }
-    await mcp.connect(new StreamableHTTPClientTransport(new URL(args[1]), { requestInit }))
-    t.teardown(() => mcp.close())
-    client.send(`hold ${name}`)
-    await home.prompted(`hold ${name}`)
-    return (name, input) => mcp.callTool({ name, arguments: input })
-  }
 
   await t.test('a schedule is listed, removed, and unknown to other chats; there are 20 at most', async (t) => {
     const [client, other] = [await gateway.socket('list'), await gateway.socket('other')]
@@ -74,21 +59,19 @@ t.test('through a WebSocket', async (t) => {
 
   await t.test('nor is it the answer to an open question', async (t) => {
     const client = await gateway.socket('asked')
-    const call = await toolIn(t, client, 'asked')
-    const answer = call('ask_user', { question: 'Which?' })
+    const asking = client.ask('mcp ask_user {"question":"Which?"}')
     await client.question()
     await queued(gateway, numberIn(await client.ask('/schedule in 0.1s echo waited')))
     client.send('mine')
-    t.match((await answer).content[0].text, /answered: mine$/)
-    home.openGate('asked')
+    t.match(await asking, 'answered: mine')
     await client.frame(({ text }) => text === 'waited')
   })
 
   await t.test('the agent needs an approval each time, even where the policy allows all', async (t) => {
     const client = await gateway.socket('tool')
-    const call = await toolIn(t, client, 'tool')
-    const propose = (when) => call('schedule_prompt', { kind: 'cron', when, prompt: 'water the plants' })
-    t.match(await propose('daily'), { isError: true, content: [{ text: '0 9 * * 1-5' }] })
+    const propose = (when) =>
+      client.ask(`mcp schedule_prompt ${JSON.stringify({ kind: 'cron', when, prompt: 'water the plants' })}`)
+    t.match(await propose('daily'), '0 9 * * 1-5')
 
     const first = propose('0 9 * * *')
     const { text, question } = await client.question()
@@ -100,14 +83,13 @@ t.test('through a WebSocket', async (t) => {
     await client.ask('/approve always')
     t.same(await schedulesOf(gateway, 'ws:tool'), [])
     await client.ask('/approve')
-    t.match((await first).content[0].text, /^Scheduled as #/)
+    t.match(await first, 'Scheduled as #')
 
     const second = propose('0 9 * * *')
     await client.question(2)
     await client.ask('/deny')
-    t.ok((await second).isError)
+    t.match(await second, 'nothing was scheduled')
     t.match(await schedulesOf(gateway, 'ws:tool'), { length: 1, 0: { creator: { id: 'ws' } } })
-    home.openGate('tool')
   })
 
   await t.test('after an outage what was missed runs once, and a channel that is gone has none', async (t) => {
