@@ -13,7 +13,7 @@ export function Approval({ question, onAnswer }: { question: Question; onAnswer(
       <p role="alert">{question.text}</p>
       {question.detail && <Code {...question.detail} />}
       <div className="choices">
-        {CHOICES.map((choice) => (
+        {CHOICES.filter((choice) => question.options.some(({ id }) => id === choice)).map((choice) => (
           <button
             key={choice}
             type="button"
