@@ -43,6 +43,8 @@ export interface ChannelStatus {
   /** Where it listens. */
   url?: string
   port?: number
+  /** The terminal channel's socket, and the chats whose clients are connected to it. */
+  local?: { socket: string; chats: Chat[] }
   /** For the operator alone, and never logged. */
   access?: { token?: string; webLink?: string; pairingCode?: string }
 }

@@ -1,6 +1,7 @@
 import { pathToFileURL } from 'node:url'
 import type * as z from 'zod'
 import { GatewayError, messageOf } from '../base/errors.js'
+import { TERMINAL } from '../chat/messages.js'
 import type { Fields } from '../config/fields.js'
 import type { StartChannel } from './contract.js'
 import type { Platform } from './messaging/connector.js'
@@ -43,6 +44,7 @@ export async function loadPlatform({ type, module }: ChannelIdentity): Promise<P
 }
 
 export async function loadChannel(identity: ChannelIdentity): Promise<StartChannel<never>> {
+  if (!identity.module && identity.type === TERMINAL) return (await import('./websocket/terminal.js')).default
   const entry = CHANNEL_TYPES[identity.type as ChannelType]
   if (!identity.module && 'channel' in entry) return (await entry.channel()).default
   const { startMessagingChannel } = await import('./messaging/channel.js')

@@ -6,6 +6,9 @@ import { appendEvent, type Outcome, type ReceivedFile, type TurnEvent } from './
 /** `<channel id>:<the channel's own id of the chat>`. A channel id holds no colon. */
 export type Chat = string
 
+/** The id of the built-in channel on which terminals and editors have their chats. */
+export const TERMINAL = 'terminal'
+
 export const chatOf = (channelId: string, localId: string): Chat => `${channelId}:${localId}`
 export const channelOf = (chat: Chat): string => chat.slice(0, chat.indexOf(':'))
 export const localIdOf = (chat: Chat): string => chat.slice(chat.indexOf(':') + 1)

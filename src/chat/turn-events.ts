@@ -66,6 +66,8 @@ export interface Answered {
   verdict: string
   /** The `seq` of the message that answered. */
   by?: number
+  /** The chat that it came from. */
+  in?: string
 }
 
 /** What an agent produces for people to see. */

@@ -78,6 +78,14 @@ function createProgram(): Command {
     .option('--file <path or URL>', 'attach a file; may be repeated', (file, files: string[] = []) => [...files, file])
     .option('--prompt', 'give it to the agent, whose answer goes to the chat')
     .action(async (chat, text, _options, command) => (await import('./send.js')).send(chat, text, optionsOf(command)))
+  withConfig(program.command('chat'))
+    .description('join a conversation from this terminal, or through pipes with one prompt a line')
+    .argument('[chat]', '<channel id>:<chat id>; without it, the recent conversations are offered')
+    .action(async (chat, _options, command) => (await import('./chat/command.js')).chat(chat, optionsOf(command)))
+  withConfig(program.command('acp'))
+    .description('be an ACP agent on standard input and output, so that an editor can join conversations')
+    .argument('[chat]', '<channel id>:<chat id>, whose conversation each new session joins')
+    .action(async (chat, _options, command) => (await import('./acp/command.js')).serveAcp(chat, optionsOf(command)))
   return program
 }
 

@@ -1,6 +1,6 @@
 import { realpathSync } from 'node:fs'
 import { GatewayError } from '../base/errors.js'
-import { callGateway, runningGateways } from '../control/client.js'
+import { callGateway, runningGateways, runningRecord } from '../control/client.js'
 import type { RunningRecord } from '../control/protocol.js'
 import { resolvePath } from '../os/home.js'
 import { realPath } from '../os/paths.js'
@@ -27,6 +27,18 @@ async function findGateway({ config }: CommonOptions): Promise<RunningRecord> {
     )
   const rest = list ? `These are:\n${list}` : 'Start one with "tia-gateway start".'
   throw new GatewayError('GATEWAY_NOT_RUNNING', `No gateway is running${file ? ` for ${file}` : ''}. ${rest}`)
+}
+
+export type Ask = <Method extends keyof ControlApi>(
+  method: Method,
+  ...args: Parameters<ControlApi[Method]>
+) => Promise<Awaited<ReturnType<ControlApi[Method]>>>
+
+/** For a command that outlives restarts: it keeps to the gateway that it found first, whichever others are running. */
+export async function reach(options: CommonOptions): Promise<Ask> {
+  const found = await findGateway(options)
+  return async (method, ...args) =>
+    (await callGateway((await runningRecord(found.name)) ?? found, method, args)) as never
 }
 
 /** Calls a method of the running gateway. */

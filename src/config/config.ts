@@ -5,6 +5,7 @@ import { basename, dirname, join } from 'node:path'
 import type * as z from 'zod'
 import { GatewayError } from '../base/errors.js'
 import type { LogLevel } from '../base/log.js'
+import { TERMINAL } from '../chat/messages.js'
 import { gatewayFolder, resolvePath, stateRoot } from '../os/home.js'
 import type { Policy } from '../policy/policy.js'
 import type { AgentSettings } from '../protocols/settings.js'
@@ -124,6 +125,9 @@ export async function loadConfig(source: ConfigSource, directory: string, overri
   const repeated = channels.findIndex(({ id }, index) => channels.findIndex((other) => other.id === id) < index)
   if (repeated >= 0)
     throw configError(source, [{ path: ['channels', repeated, 'id'], message: 'another channel has this id.' }])
+  const reserved = channels.findIndex(({ id }) => id === TERMINAL)
+  if (reserved >= 0)
+    throw configError(source, [{ path: ['channels', reserved, 'id'], message: 'a built-in channel has this id.' }])
   const stray = channels.findIndex(({ agent }) => agent && !Object.hasOwn(agents, agent))
   if (stray >= 0)
     throw configError(source, [

@@ -15,7 +15,7 @@ interface Open extends Asking {
   question: Question
   /** The last message that was stored before it was asked. */
   after: number
-  close(verdict: Verdict, by?: number): void
+  close(verdict: Verdict, by?: StoredMessage): void
 }
 
 export interface QuestionsOptions {
@@ -81,7 +81,7 @@ export class Questions {
     if (picked) return this.answer(message, picked.id)
     if (open.question.tool || !mayAnswer(message.sender, this.#options.sender)) return undefined
     const verdict = this.#heard(message.text)
-    open.close(verdict, message.seq)
+    open.close(verdict, message)
     return verdict.verdict
   }
 
@@ -93,7 +93,7 @@ export class Questions {
     if (!open || !fits || (questionId && questionId !== open.question.id)) return say.approval.nothingOpen
     if (!mayAnswer(message.sender, asker)) return say.approval.notYours
     const verdict = open.judge(optionId)
-    open.close(verdict, message.seq)
+    open.close(verdict, message)
     return verdict.verdict
   }
 
@@ -120,7 +120,7 @@ export class Questions {
     const { say, timeoutMs, emit } = this.#options
     const question = { id: newQuestionId(), ...asking.question }
     return new Promise((resolve) => {
-      const close = (verdict: Verdict, by?: number): void => {
+      const close = (verdict: Verdict, by?: StoredMessage): void => {
         clearTimeout(timer)
         signal.removeEventListener('abort', withdraw)
         this.#open = undefined
@@ -130,7 +130,8 @@ export class Questions {
           optionId: verdict.optionId,
           allowed: verdict.allowed,
           verdict: verdict.verdict,
-          by,
+          by: by?.seq,
+          in: by?.chat,
         })
         resolve(verdict)
       }

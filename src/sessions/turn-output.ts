@@ -25,7 +25,7 @@ export class TurnOutput {
   readonly #messages: StoredMessage[]
   readonly #show: Show
   readonly #first: StoredMessage
-  readonly #viewers: Viewer[] = []
+  #viewers: Viewer[] = []
   readonly #characters = { text: new WholeCharacters(), thought: new WholeCharacters() }
   #length = 0
   #unsaved: TurnEvent[] = []
@@ -44,8 +44,9 @@ export class TurnOutput {
     return this.#length > MAX_ANSWER_LENGTH
   }
 
-  /** Shows the turn to the other chats of its conversation too, from its beginning. */
+  /** Shows the turn to the other chats of its conversation too, from its beginning, and no longer to those that left. */
   showTo(members: Member[]): void {
+    this.#viewers = this.#viewers.filter(({ chat, from }) => !from || members.some((member) => member.chat === chat))
     for (const { chat, language, sender } of members) {
       if (this.#viewers.some((viewer) => viewer.chat === chat)) continue
       // A chat that has never spoken was made by the operator.

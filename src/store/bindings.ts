@@ -54,7 +54,10 @@ export class Bindings {
 
   /** Binds the chat to the conversation of `session`, or else to a fresh one, and returns that. */
   bind(chat: Chat, session?: SessionRef): number {
-    const conversation = (session && this.#conversationIn(session)) ?? this.#newConversation(chat, session)
+    return this.join(chat, (session && this.#conversationIn(session)) ?? this.#newConversation(chat, session))
+  }
+
+  join(chat: Chat, conversation: number): number {
     this.#db.run(
       `INSERT INTO bindings (chat, conversation, created_at, touched_at) VALUES (?1, ?2, ?3, ?3)
        ON CONFLICT DO UPDATE SET conversation = ?2`,

@@ -7,6 +7,7 @@ import { Ledger } from './ledger.js'
 import { Outbox } from './outbox.js'
 import { People } from './people.js'
 import { ProcessMarks } from './process-marks.js'
+import { Seats } from './seats.js'
 import { Spending } from './spending.js'
 
 export interface Tables {
@@ -18,6 +19,7 @@ export interface Tables {
   ledger: Ledger
   people: People
   processes: ProcessMarks
+  seats: Seats
   spending: Spending
 }
 
@@ -49,6 +51,7 @@ export class Store {
       chatList: new ChatList(db, bindings),
       ledger: new Ledger(db, outbox),
       people: new People(db),
+      seats: new Seats(db, bindings, new History(db)),
       spending: new Spending(db),
       processes: new ProcessMarks(db),
     }

@@ -25,6 +25,7 @@ import { Secrets } from './secrets.js'
 import type { GatewayOperator, Services } from './services.js'
 import type { GatewayStatus } from './status.js'
 import { Switchboard } from './switchboard.js'
+import { Terminals } from './terminals.js'
 import { actorTree } from './tree.js'
 
 /** How to reach a channel that listens. */
@@ -48,6 +49,7 @@ export class Gateway {
   readonly services: Services
   readonly conversations: Conversations
   readonly channels: ChannelChild[]
+  readonly terminals: Terminals
   readonly #startedAt = new Date()
   readonly #timers: NodeJS.Timeout[] = []
   #vitals: Vitals = { heapMb: 0, loopDelayMs: 0 }
@@ -84,6 +86,7 @@ export class Gateway {
     this.services = services
     this.conversations = new Conversations(services)
     this.channels = services.config.channels.map((channel) => this.#channelChild(channel))
+    this.terminals = new Terminals(this.conversations, (channel) => this.#channelChild(channel))
   }
 
   async status(): Promise<GatewayStatus> {
@@ -97,14 +100,16 @@ export class Gateway {
       agent: { id, label, cwd },
       outbox: store.tables.outbox.depth() + store.tables.ledger.depth(),
       agentProcesses: this.conversations.threads.agentProcesses,
-      actors: await actorTree(this.channels, this.conversations, this.#vitals),
+      actors: await actorTree([...this.channels, ...this.terminals.channels], this.conversations, this.#vitals),
     }
   }
 
   /** With `force`, the actor's thread is ended without notice, as by a crash. */
   async restart(name: string, force = false): Promise<void> {
     if (this.#stopping) throw new GatewayError('GATEWAY_STOPPING', 'The gateway is stopping.')
-    const child = [...this.channels, ...this.conversations.all].find((actor) => actor.name === name)
+    const child = [...this.channels, ...this.terminals.channels, ...this.conversations.all].find(
+      (actor) => actor.name === name,
+    )
     if (child) return child.restart(force)
     const carrier = this.conversations.threads.carriers.find((thread) => thread.name === name)
     if (carrier && force) return carrier.thread.end(FORCED)
@@ -148,7 +153,9 @@ export class Gateway {
         this.#vitals = vitals
       }),
       every(config.gateway.metricsIntervalMs, () => this.#logMetrics()),
-      every(Math.min(HOUR / 6, Math.max(SECOND, config.gateway.fileTtlMs / 2)), () => clean(this.services)),
+      every(Math.min(HOUR / 6, Math.max(SECOND, config.gateway.fileTtlMs / 2)), () =>
+        Promise.all([clean(this.services), this.terminals.sweep()]),
+      ),
     )
     this.#warnAboutAgent()
     this.log.info(`Started tia-gateway with ${this.channels.length} channel(s)`)
@@ -208,8 +215,9 @@ export class Gateway {
   async #stop(): Promise<void> {
     const { config, store, socketFolder } = this.services
     for (const timer of this.#timers) clearInterval(timer)
+    this.terminals.close()
     await this.conversations.stop(config.gateway.shutdownGraceMs)
-    await Promise.all(this.channels.map((channel) => channel.stop()))
+    await Promise.all([...this.channels, ...this.terminals.channels].map((channel) => channel.stop()))
     await this.#stopControl?.()
     await rm(socketFolder, { recursive: true, force: true })
     store.close()

@@ -1,6 +1,7 @@
 import type { Store } from '../store/store.js'
 import type { Gateway } from './gateway.js'
-import { mediaFor, post } from './posting.js'
+import { checkChat, mediaFor, post } from './posting.js'
+import type { SeatRequest } from './terminals.js'
 
 /** All that an operator can ask of a running gateway. Each takes the gateway, and then plain data. */
 const OPERATIONS = {
@@ -10,6 +11,12 @@ const OPERATIONS = {
   store: (gateway: Gateway, ...call: Parameters<Store['call']>) => gateway.services.store.call(...call),
   mediaFor,
   post,
+  takeSeat(gateway: Gateway, request: SeatRequest) {
+    const { target } = request
+    if (typeof target === 'string' && !gateway.services.store.tables.bindings.find(target)) checkChat(gateway, target)
+    return gateway.terminals.join(request)
+  },
+  leaveSeat: (gateway: Gateway, seat: string) => gateway.terminals.leave(seat),
 }
 
 export type ControlApi = {

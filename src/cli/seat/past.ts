@@ -1,0 +1,26 @@
+import type { PastEntry } from '../../chat/turn-events.js'
+import { originOf } from '../../sessions/prompt.js'
+import type { ConversationSummary, Past } from '../../store/seats.js'
+import type { Ask } from '../running.js'
+import { showOutput, type Viewer } from './seat.js'
+
+export const recentConversations = (ask: Ask, limit: number): Promise<ConversationSummary[]> =>
+  ask('store', 'seats', 'recent', [limit]) as Promise<ConversationSummary[]>
+
+const wordsOf = ({ events }: PastEntry): string =>
+  events.map((event) => (event.type === 'text' ? event.text : '')).join('')
+
+export function replay(viewer: Viewer, { prologue, turns }: Past = { prologue: [], turns: [] }): void {
+  for (const entry of prologue) {
+    if (entry.role === 'user') viewer.prompt({ chat: 'earlier', prompt: wordsOf(entry) })
+    else {
+      showOutput(viewer, entry.events)
+      viewer.end({ outcome: 'completed' }, false)
+    }
+  }
+  for (const { prompt, reply } of turns) {
+    if (prompt.length > 0) viewer.prompt(originOf(prompt))
+    if (reply.kind !== 'notice') showOutput(viewer, reply.events)
+    viewer.end(reply.kind === 'answer' ? reply : { outcome: 'completed' }, false)
+  }
+}
