@@ -130,12 +130,31 @@ export const MIGRATIONS: readonly string[] = [
   CREATE TABLE pairing_codes (
     channel TEXT PRIMARY KEY,
     code TEXT NOT NULL,
+    role TEXT NOT NULL CHECK (role IN ('owner', 'member')),
     offered_at INTEGER NOT NULL
   ) STRICT;
 
   -- Agent processes that may be alive, so that a new start can end what a killed gateway left.
   CREATE TABLE processes (
     mark TEXT PRIMARY KEY
+  ) STRICT;
+  `,
+  `
+  -- The sessions of the built-in agent. Entries before context_from have been summarised, and are kept for people.
+  CREATE TABLE llm_sessions (
+    id TEXT PRIMARY KEY,
+    scope TEXT NOT NULL,
+    title TEXT,
+    context_from INTEGER NOT NULL,
+    context_tokens INTEGER NOT NULL,
+    updated_at INTEGER NOT NULL
+  ) STRICT;
+
+  CREATE TABLE llm_entries (
+    session TEXT NOT NULL REFERENCES llm_sessions ON DELETE CASCADE,
+    position INTEGER NOT NULL,
+    body TEXT NOT NULL,
+    PRIMARY KEY (session, position)
   ) STRICT;
   `,
 ]
