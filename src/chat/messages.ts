@@ -105,8 +105,8 @@ export interface Origin {
 export type ReplyBody =
   /** The one end of one or more messages. `note` is our own line: a command's answer, or why the turn ended so. */
   | { kind: 'answer'; to: Addressee[]; outcome: Outcome; events: TurnEvent[]; note?: string; from?: Origin }
-  /** A message by itself: from the agent, between turns or `during` one, or from the operator. */
-  | { kind: 'unprompted'; events: TurnEvent[]; during?: number }
+  /** A message by itself: from the agent, between turns or `during` one, or from the operator. A `copy` was meant for another chat. */
+  | { kind: 'unprompted'; events: TurnEvent[]; during?: number; copy?: true }
   | { kind: 'notice'; note: string; to?: Addressee[] }
 
 export type Addressee = Pick<StoredMessage, 'seq' | 'id' | 'silent'>

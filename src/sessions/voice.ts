@@ -33,8 +33,7 @@ export class Voice {
 
   /** Resolves once it is stored. */
   async post(chat: Chat, body: ReplyBody): Promise<void> {
-    const mark = await this.#around.store.outbox.add(this.#around.conversation, chat, body)
-    this.pass({ ...body, ...mark, chat })
+    for (const reply of await this.#around.store.outbox.post(this.#around.conversation, chat, body)) this.pass(reply)
   }
 
   /** Channels know a reply that they have had before. */

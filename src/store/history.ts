@@ -71,15 +71,16 @@ export class History {
     return row && toReply(row)
   }
 
-  /** The prompt of the chat's latest turn that was cut or failed and has not been run since, or else of its last. */
-  promptToRetry(chat: Chat, conversation: number): StoredMessage[] {
+  /** The prompt of the conversation's latest turn that was cut or failed and has not been run since, or else of its last. */
+  promptToRetry(conversation: number): StoredMessage[] {
     const turns = this.#db
-      .rows<{ conversation: number; prompt: string | null; outcome: Outcome; at: number }>(
-        'SELECT conversation, prompt, outcome, at FROM replies WHERE chat = ? AND visible = 1 ORDER BY seq DESC LIMIT ?',
-        chat,
+      .rows<{ prompt: string | null; outcome: Outcome; at: number }>(
+        `SELECT prompt, outcome, at FROM replies WHERE chat IN (SELECT chat FROM messages WHERE conversation = ?1)
+         AND visible = 1 AND conversation = ?1 ORDER BY seq DESC LIMIT ?2`,
+        conversation,
         RETRY_REACH.replies,
       )
-      .filter((turn) => turn.conversation === conversation && turn.prompt)
+      .filter((turn) => turn.prompt)
     const unfinished = turns.find(
       ({ prompt, outcome, at }, index) =>
         (outcome === 'cut' || outcome === 'failed') &&

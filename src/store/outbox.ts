@@ -26,7 +26,9 @@ export class Outbox {
     const at = Date.now()
     // A copy for another chat of the conversation is no history of its own.
     const visible =
-      body.kind === 'answer' ? !body.from && body.to.some(({ silent }) => !silent) : body.kind === 'unprompted'
+      body.kind === 'answer'
+        ? !body.from && body.to.some(({ silent }) => !silent)
+        : body.kind === 'unprompted' && !body.copy
     const seq = this.#db.insert(
       `INSERT INTO replies (chat, conversation, at, visible, outcome, prompt, sender, duration_ms, tokens, cost_usd, body)
        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
@@ -44,6 +46,19 @@ export class Outbox {
     )
     this.#db.run('INSERT INTO outbox VALUES (?, ?)', chat, seq)
     return { seq, at }
+  }
+
+  /** What the agent says by itself to one chat, the conversation's other chats get a copy of. Returns them all. */
+  post(conversation: number, chat: Chat, body: ReplyBody): Reply[] {
+    const add = (chat: Chat, body: ReplyBody): Reply => ({ ...body, ...this.add(conversation, chat, body), chat })
+    const own = add(chat, body)
+    if (body.kind !== 'unprompted') return [own]
+    const others = this.#db.column<Chat>(
+      'SELECT chat FROM bindings WHERE conversation = ? AND chat != ?',
+      conversation,
+      chat,
+    )
+    return [own, ...others.map((other) => add(other, { ...body, copy: true }))]
   }
 
   pending(chat: Chat): Reply[] {

@@ -31,7 +31,7 @@ export interface Tables {
  */
 const UNSYNCED = new Set([
   'inbox.checkpoint',
-  'outbox.add',
+  'outbox.post',
   'outbox.markDelivered',
   'ledger.add',
   'ledger.update',

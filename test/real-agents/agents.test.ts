@@ -3,6 +3,7 @@ import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import t from 'tap'
 import { Model, USAGE } from '../fakes/model.js'
+import { threeParties } from '../sharing/three-parties.js'
 import { AI_VERSIONS, aiChat } from '../support/ai-chat.js'
 import { eventually } from '../support/waiting.js'
 import { startGateway } from './gateway.js'
@@ -191,4 +192,13 @@ t.test(`${name}: a shutdown leaves no process, not even a running command`, asyn
   await runForever(await openLast('shutdown'))
   t.equal(await gateway.kill(), 0)
   t.same(home.pids(), [])
+})
+
+t.test(`${name}: an editor, a WebSocket and a phone share one conversation, through kill -9`, async (t) => {
+  await threeParties(t, {
+    start: (edit) => startGateway(t, name, model, edit),
+    echo: (word) => `[[echo ${word}]]`,
+    risky: limits.asks === 'never' ? undefined : risky,
+    runsCommands: true,
+  })
 })

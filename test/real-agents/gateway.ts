@@ -6,7 +6,7 @@ import { binsOf } from './install.js'
 import { assertOffline } from './offline.js'
 
 /** Starts a gateway with the preset `name`, whose program is on PATH and talks to `model`. */
-export function startGateway(t, name, model) {
+export function startGateway(t, name, model, edit = () => {}) {
   assertOffline()
   const { env, files } = AGENTS[name]
   return Gateway.start(t, (config, { home }) => {
@@ -17,5 +17,6 @@ export function startGateway(t, name, model) {
     // Only conversations on one thread can share a process.
     config.gateway.sessionThreads = 1
     config.protocol.agent = { preset: name, cwd: home.workspace, env: { TMPDIR, ...env(model.url) } }
+    edit(config)
   })
 }

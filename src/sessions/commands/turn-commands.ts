@@ -54,8 +54,8 @@ export const deny = (context: CommandContext): string =>
 const answer = ({ conversation, message, say }: CommandContext, optionId: string, questionId?: string): string =>
   conversation.turn?.questions.answer(message, optionId, questionId) ?? say.approval.nothingOpen
 
-export async function retry({ conversation: { around }, message, say }: CommandContext): Promise<CommandResult> {
-  const rerun = await around.store.history.promptToRetry(message.chat, around.conversation)
+export async function retry({ conversation: { around }, say }: CommandContext): Promise<CommandResult> {
+  const rerun = await around.store.history.promptToRetry(around.conversation)
   return rerun.length > 0 ? { rerun } : say.commands.nothingToRetry
 }
 

@@ -146,18 +146,20 @@ export class Courier {
 
   async #closeQuestion(
     mark: TurnMark,
-    { questionId, verdict, by }: Pick<Answered, 'questionId' | 'verdict' | 'by'>,
+    { questionId, verdict, in: answeredIn }: Pick<Answered, 'questionId' | 'verdict' | 'in'>,
   ): Promise<void> {
     if (mark.asking !== questionId) return
     const { line, chat, localId, say } = this.#route
     mark.asking = undefined
     this.#turn?.presence.noteShown()
     await this.#queue.withdraw(questionId)
-    // Whoever answered is told by the answer to their message.
-    const unanswered = by === undefined && verdict !== say.approval.withdrawn
-    await this.#post('notice', textBlocks(unanswered ? verdict : undefined), { mark })
-
     const sent = await line.context.store.ledger.lastOf(chat, questionId)
+    // The chat that answered is told by the answer to its message, and one with buttons by the edit below.
+    const tell = answeredIn
+      ? answeredIn !== chat && sent?.state === 'sent' && !sent.buttons && this.#allowance.left > 1
+      : verdict !== say.approval.withdrawn
+    await this.#post('notice', textBlocks(tell ? verdict : undefined), { mark })
+
     if (!sent?.buttons || !sent.messageId || !line.online || Date.now() < this.#route.clock.blockedUntil) return
     const asked = shorten(sent.plain.slice(0, sent.plain.lastIndexOf('1. ')).trim(), 1000)
     const [closed] = render(textBlocks(`${asked}\n\n${verdict}`), line.connector.capabilities)
@@ -169,6 +171,8 @@ export class Courier {
 
   async #onReply(reply: Reply): Promise<void> {
     if (reply.kind === 'notice') return this.#post('notice', textBlocks(reply.note), { reply: reply.seq })
+    if (reply.kind === 'unprompted' && reply.copy && !this.#allowance.hasSpare)
+      return this.#enter({ sends: [], reply: reply.seq })
     const ofTurn = reply.kind === 'answer' && reply.to[0]?.seq === this.#mark?.turn
     const mark = ofTurn ? (this.#mark as TurnMark) : freshMark(0, NOTHING_EXTRA)
     if (ofTurn) await this.#endTurn(mark)

@@ -1,0 +1,99 @@
+import { spawn } from 'node:child_process'
+import { once } from 'node:events'
+import t from 'tap'
+import { styledMarkdown } from '../../src/cli/chat/styles.js'
+import { Gateway, steps } from '../support/gateway.js'
+import { BIN } from '../support/home.js'
+import { whenever } from '../support/waiting.js'
+
+const gateway = await Gateway.start(t)
+const { home } = gateway
+const piped = (lines, ...args) => home.cli(['chat', ...args], { input: lines.join('\n') })
+
+/** With its input left open. */
+function running(chat) {
+  const child = spawn(process.execPath, [BIN, 'chat', chat], { cwd: home.path, env: home.env })
+  let output = ''
+  for (const stream of [child.stdout, child.stderr])
+    stream.on('data', (data) => {
+      output += data
+      child.emit('output')
+    })
+  return Object.assign(child, { shows: (text) => whenever(child, 'output', () => output.includes(text) && output) })
+}
+
+t.test('each line is a prompt, it ends after the last answer, and the chat sees it all', async (t) => {
+  const socket = await gateway.socket('pipes')
+  const tool = { sessionUpdate: 'tool_call', toolCallId: 'a', title: 'Read a.ts', status: 'completed' }
+  const result = await piped(['sleep 50 **one**', '', steps(tool, 'two')], 'ws:pipes')
+  t.same(result, { status: 0, stdout: '**one**\ntwo\n', stderr: '✓ Read a.ts\n' })
+  t.match(await socket.frame(({ text }) => text === 'two'), { from: { chat: /^terminal:shell-/ } })
+})
+
+t.test('with no chat it starts a conversation, or with no input offers the recent ones', async (t) => {
+  t.match(await piped(['echo alone']), { status: 0, stdout: /^alone\n$/ })
+  t.match((await piped([])).stdout, /^1\. .* echo alone\n2\. .*ws:pipes +sleep 50/)
+})
+
+t.test('the next line answers an approval; with none, and nobody else there, it is denied', async (t) => {
+  const { stdout, stderr } = await piped(['ask make', '1', 'ask make clean', 'echo last'])
+  t.match(stdout, /make\n1\. Allow once.*outcome:allow_once.*outcome:reject_once\nlast\n$/s)
+  t.match(stderr, /Nobody is here to answer/)
+})
+
+t.test("a line held ready for its own approval does not answer another chat's", async (t) => {
+  const socket = await gateway.socket('theirs')
+  const id = socket.send(steps({ gate: 'theirs' }, { verb: 'ask', args: 'theirs' }))
+  await home.prompted('theirs')
+  const chat = running('ws:theirs')
+  chat.stdin.end('ask ours\n1\n')
+  await chat.shows('Queued')
+  home.openGate('theirs')
+  await chat.shows('asks for permission: theirs')
+  await socket.ask('/deny')
+  t.equal((await socket.end(id)).text, 'outcome:reject_once')
+  t.match(await chat.shows('outcome:allow_once'), /^\[ws:theirs\] steps/m)
+})
+
+t.test('agent text cannot steer the terminal', async (t) => {
+  const title = { sessionUpdate: 'tool_call', toolCallId: 'a', title: '\x1b]0;title\x07', status: 'failed' }
+  const { stdout, stderr } = await piped([steps('a\x1b[2Jb\x9b1m\r', title)])
+  t.notMatch(stdout + stderr, /[^\P{Cc}\n]/u)
+  t.match(stdout, /^a.\[2Jb/)
+  const markdown = '&#27;[2J &#13; `\x1b[H` [a](<b\x1b[1m&#13;>)\n\n```\n\x1b[3J\n```\n\n|a|\n|-|\n|\x07&#12;|'
+  t.notMatch(styledMarkdown(markdown), /[^\P{Cc}\n]/u)
+})
+
+t.test('a failed turn and a wrong chat exit with 1, and Ctrl-C cancels the turn', async (t) => {
+  t.match(await piped(['fail -32603 out of credit']), { status: 1, stdout: /out of credit/ })
+  t.match(await piped([], 'nowhere'), { status: 1, stderr: /"nowhere" is not a chat.*http, ws/ })
+  const chat = running('ws:interrupted')
+  chat.stdin.write('hold never\n')
+  await chat.shows('before')
+  chat.kill('SIGINT')
+  t.same(await once(chat, 'exit'), [130, null])
+  t.ok(await home.journaled('end', ({ cancelled }) => cancelled))
+})
+
+t.test('a client that has stopped reading holds nobody up, and gets all once it goes on', async (t) => {
+  const socket = await gateway.socket('stalled')
+  const chat = running('ws:stalled')
+  chat.stdin.write('echo ready\n')
+  await chat.shows('ready')
+  chat.kill('SIGSTOP')
+  t.equal((await socket.ask('bulk 40 50000')).length, 2_000_000)
+  await socket.ask('echo end')
+  chat.kill('SIGCONT')
+  t.equal((await chat.shows('\nend')).match(/x/g).length, 2_000_000)
+})
+
+t.test('it carries on when the gateway is restarted', async (t) => {
+  const chat = running('ws:restart')
+  chat.stdin.write('whoami\n')
+  const [session] = /session:\S+/.exec(await chat.shows('turn:1'))
+  await gateway.kill()
+  await chat.shows('The gateway is away')
+  chat.stdin.end('whoami\n')
+  await gateway.start()
+  t.ok(await chat.shows(`${session} turn:2`))
+})
