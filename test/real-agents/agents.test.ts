@@ -61,6 +61,15 @@ async function runForever(chat) {
   return { ended, pid: await eventually(() => home.pids().find((pid) => commandLineOf(pid) === `tail -f ${script}`)) }
 }
 
+t.test(`${name}: an editor, a WebSocket and a phone share one conversation, through kill -9`, async (t) => {
+  await threeParties(t, {
+    start: (edit) => startGateway(t, name, model, edit),
+    echo: (word) => `[[echo ${word}]]`,
+    risky: limits.asks === 'never' ? undefined : risky,
+    runsCommands: true,
+  })
+})
+
 for (const [version, load] of Object.entries(AI_VERSIONS)) {
   const ai = await load()
   const open = (id, messages) => aiChat(ai, gateway.link('http'), `${id}-${version}`, messages)
@@ -192,13 +201,4 @@ t.test(`${name}: a shutdown leaves no process, not even a running command`, asyn
   await runForever(await openLast('shutdown'))
   t.equal(await gateway.kill(), 0)
   t.same(home.pids(), [])
-})
-
-t.test(`${name}: an editor, a WebSocket and a phone share one conversation, through kill -9`, async (t) => {
-  await threeParties(t, {
-    start: (edit) => startGateway(t, name, model, edit),
-    echo: (word) => `[[echo ${word}]]`,
-    risky: limits.asks === 'never' ? undefined : risky,
-    runsCommands: true,
-  })
 })

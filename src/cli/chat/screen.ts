@@ -1,6 +1,7 @@
 import { clearScreenDown, createInterface, cursorTo, type Interface, type Key, moveCursor } from 'node:readline'
 import { stripVTControlCharacters } from 'node:util'
 import { finishedLength } from '../../markup/finished.js'
+import { widthOf } from '../../markup/renderers/grid.js'
 import type { Page } from './printer.js'
 import { bold, dim, styledMarkdown } from './styles.js'
 
@@ -139,7 +140,7 @@ function lastRows(text: string): string {
   let room = Math.max(1, Math.floor(rows / 2))
   for (const line of text.split('\n').toReversed()) {
     const bare = stripVTControlCharacters(line)
-    const height = Math.ceil(bare.replace(/[^ -~]/g, '..').length / columns) || 1
+    const height = Math.ceil(widthOf(bare) / columns) || 1
     if (height > room) return [bare.slice(-Math.floor((room * columns) / 2)).toWellFormed(), ...kept].join('\n')
     kept.unshift(line)
     room -= height

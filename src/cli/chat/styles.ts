@@ -1,11 +1,14 @@
 // The only escape sequences that a conversation can cause. All text passes `printable` before it is styled.
+import { stripVTControlCharacters } from 'node:util'
 import type { Leaf } from '../../markup/document.js'
 import { parseBlocks } from '../../markup/parse/blocks.js'
+import { widthOf } from '../../markup/renderers/grid.js'
 import { type InlineStyle, inBold, printSpans } from '../../markup/renderers/inline.js'
 import { DRAWN_LISTS, type Layout, layOut } from '../../markup/renderers/layout.js'
 import { plainLeaf } from '../../markup/renderers/plain.js'
 import { printable } from '../output.js'
 
+const INDENT_ROOM = 6
 const coloured = Boolean(process.stdout.isTTY) && !process.env.NO_COLOR
 
 /** Line by line, so that any line can be shown without the others. */
@@ -29,8 +32,20 @@ const inline: InlineStyle = {
   link: (inner, href) => (inner === href ? inner : `${inner} ${dim(`(${printable(href)})`)}`),
 }
 
+/** Leaves room for the indent of a list. A word that is longer than a row is left to the terminal. */
+function wrapped(line: string): string {
+  const width = process.stdout.columns - INDENT_ROOM
+  let column = 0
+  return line.replace(/( *)([^ ]+)/g, (spaced, space: string, word: string) => {
+    const length = widthOf(stripVTControlCharacters(word))
+    const breaks = column > 0 && column + space.length + length > width
+    column = length + (breaks ? 0 : column + space.length)
+    return breaks ? `\n${word}` : spaced
+  })
+}
+
 function printLeaf(leaf: Leaf): string {
-  if ('spans' in leaf) return printSpans(leaf.type === 'heading' ? inBold(leaf.spans) : leaf.spans, inline)
+  if ('spans' in leaf) return printSpans(leaf.type === 'heading' ? inBold(leaf.spans) : leaf.spans, inline).replace(/[^\n]+/g, wrapped)
   const text = printable(plainLeaf(leaf))
   return leaf.type === 'code' ? cyan(text) : text
 }

@@ -23,7 +23,7 @@ export function printGrid({ header, rows, alignments }: Table): string {
   return lines.toSpliced(1, 0, widths.map((width) => '-'.repeat(width)).join('-+-')).join('\n')
 }
 
-function widthOf(text: string): number {
+export function widthOf(text: string): number {
   return text.replace(DOUBLE_WIDTH, '..').length
 }
 
