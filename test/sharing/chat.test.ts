@@ -97,3 +97,9 @@ t.test('it carries on when the gateway is restarted', async (t) => {
   await gateway.start()
   t.ok(await chat.shows(`${session} turn:2`))
 })
+
+t.test("no configured channel may take the built-in one's id", async (t) => {
+  const channels = [{ type: 'websocket', id: 'terminal' }]
+  const config = home.write('reserved.json', { ...gateway.config, channels })
+  t.match(await home.cli(['start', '--config', config]), { status: 1, stderr: /a built-in channel has this id/ })
+})

@@ -45,7 +45,8 @@ function wrapped(line: string): string {
 }
 
 function printLeaf(leaf: Leaf): string {
-  if ('spans' in leaf) return printSpans(leaf.type === 'heading' ? inBold(leaf.spans) : leaf.spans, inline).replace(/[^\n]+/g, wrapped)
+  if ('spans' in leaf)
+    return printSpans(leaf.type === 'heading' ? inBold(leaf.spans) : leaf.spans, inline).replace(/[^\n]+/g, wrapped)
   const text = printable(plainLeaf(leaf))
   return leaf.type === 'code' ? cyan(text) : text
 }
