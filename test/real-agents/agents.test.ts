@@ -63,7 +63,7 @@ async function runForever(chat) {
 
 t.test(`${name}: an editor, a WebSocket and a phone share one conversation, through kill -9`, async (t) => {
   await threeParties(t, {
-    start: (edit) => startGateway(t, name, model, edit),
+    start: (edit) => startGateway(t, name, model, {}, edit),
     echo: (word) => `[[echo ${word}]]`,
     risky: limits.asks === 'never' ? undefined : risky,
     runsCommands: true,

@@ -171,7 +171,7 @@ export class Courier {
 
   async #onReply(reply: Reply): Promise<void> {
     if (reply.kind === 'notice') return this.#post('notice', textBlocks(reply.note), { reply: reply.seq })
-    if (reply.kind === 'unprompted' && reply.copy && !this.#allowance.hasSpare)
+    if (reply.kind === 'unprompted' && reply.copy && !this.#queue.hasSpare)
       return this.#enter({ sends: [], reply: reply.seq })
     const ofTurn = reply.kind === 'answer' && reply.to[0]?.seq === this.#mark?.turn
     const mark = ofTurn ? (this.#mark as TurnMark) : freshMark(0, NOTHING_EXTRA)
@@ -179,7 +179,7 @@ export class Courier {
 
     const from = reply.kind === 'answer' ? reply.from : undefined
     if (reply.kind === 'answer' && this.#digests(from)) {
-      return this.#post('notice', textBlocks(this.#allowance.hasSpare ? digestOf(reply) : undefined), {
+      return this.#post('notice', textBlocks(this.#queue.hasSpare ? digestOf(reply) : undefined), {
         reply: reply.seq,
         mark: null,
       })
@@ -223,7 +223,7 @@ export class Courier {
       if (await presence.showLive()) await this.#enter({ sends: [], mark })
       return
     }
-    if (!this.#allowance.hasSpare) return
+    if (!this.#queue.hasSpare) return
     const sends = presence.paragraphsAreDue ? await this.#composeAnswer(mark, () => script.takeFinished()) : []
     if (sends.length === 0) sends.push(...(await compose(this.#route, 'progress', textBlocks(presence.dueProgress))))
     if (sends.length === 0) return
