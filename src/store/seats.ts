@@ -1,6 +1,6 @@
 import { GatewayError } from '../base/errors.js'
 import { excerpt } from '../base/text.js'
-import type { Chat, Reply, StoredMessage } from '../chat/messages.js'
+import { type Chat, channelOf, type Reply, type StoredMessage, TERMINAL } from '../chat/messages.js'
 import type { PastEntry } from '../chat/turn-events.js'
 import type { Bindings } from './bindings.js'
 import type { Database } from './database.js'
@@ -88,9 +88,15 @@ export class Seats {
     )
   }
 
-  /** What it said stays in its conversation, which this returns. */
+  /** What it said stays in its conversation, which this returns. Its schedules pass to the chat that opened that. */
   remove(seat: Chat): number | undefined {
+    const conversation = this.#bindings.find(seat)?.conversation
+    const opener = this.#bindings.openerOf(conversation ?? 0)
+    const stays = channelOf(opener) !== TERMINAL && this.#bindings.chatsIn(conversation ?? 0).includes(opener)
+    if (stays) this.#db.run('UPDATE schedules SET chat = ? WHERE chat = ?', opener, seat)
+    else this.#db.run('DELETE FROM schedules WHERE chat = ?', seat)
     this.#db.run('DELETE FROM outbox WHERE chat = ?', seat)
-    return this.#db.column<number>('DELETE FROM bindings WHERE chat = ? RETURNING conversation', seat)[0]
+    this.#db.run('DELETE FROM bindings WHERE chat = ?', seat)
+    return conversation
   }
 }

@@ -8,8 +8,8 @@ import { LlmSessions } from './llm-sessions.js'
 import { Outbox } from './outbox.js'
 import { People } from './people.js'
 import { ProcessMarks } from './process-marks.js'
-import { Seats } from './seats.js'
 import { Schedules } from './schedules.js'
+import { Seats } from './seats.js'
 import { Spending } from './spending.js'
 
 export interface Tables {

@@ -87,6 +87,16 @@ t.test('a client that has stopped reading holds nobody up, and gets all once it 
   t.equal((await chat.shows('\nend')).match(/x/g).length, 2_000_000)
 })
 
+t.test('a schedule runs while its terminal is there, and then passes to the chat', async (t) => {
+  const socket = await gateway.socket('heir')
+  const chat = running('ws:heir')
+  chat.stdin.write('/schedule in 1s sleep 0 on time\n/schedule in 1h echo later\n')
+  await socket.frame(({ text }) => text === 'on time')
+  chat.stdin.end()
+  await once(chat, 'exit')
+  t.match(await socket.ask('/schedule list'), /echo later/)
+})
+
 t.test('it carries on when the gateway is restarted', async (t) => {
   const chat = running('ws:restart')
   chat.stdin.write('whoami\n')
