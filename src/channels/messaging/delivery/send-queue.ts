@@ -39,6 +39,10 @@ export class SendQueue {
     this.retryParked()
   }
 
+  get hasSpare(): boolean {
+    return this.#allowance.hasSpare(this.#sends.length)
+  }
+
   get isEmpty(): boolean {
     return this.#sends.length === 0
   }
