@@ -3,6 +3,7 @@ import { codeOf, GatewayError, messageOf } from '../base/errors.js'
 import type { Wishes } from '../channels/contract.js'
 import { type Config, loadConfig, type Overrides } from '../config/config.js'
 import { configOrNothing, findConfig, launchDirectory, rememberConfig } from '../config/directories.js'
+import { stopSignal } from '../os/signals.js'
 import { Gateway, type StartOptions } from '../supervisor/gateway.js'
 import { jsonLines, plainLines } from './log-formats.js'
 import { terminalOperator } from './operator.js'
@@ -16,14 +17,11 @@ const NO_CONFIG = `There is no config for this directory. Either:
   tia-gateway --agent claude --web     chats in the browser, with no config
   tia-gateway --config FILE            runs a config file, and remembers it for this directory`
 
-const wishesIn = ({ login, takeover }: Wishes): Wishes => ({ login, takeover })
-
 export async function start(options: RunOptions): Promise<void> {
   const config = await configFor(options)
-  const { gateway, stopped } = await run(config, {
+  const { gateway, stopped } = await run(config, options, {
     sink: plainLines(config.gateway.logLevel === 'debug'),
     operator: terminalOperator,
-    wishes: wishesIn(options),
   })
   for (const { channelId, webLink, token } of gateway.links()) {
     // A token goes to a terminal, or to whoever asked for the link with --web; never by default into a captured log.
@@ -38,7 +36,7 @@ export async function start(options: RunOptions): Promise<void> {
 export async function supervise(options: RunOptions): Promise<void> {
   const sink = await jsonLines()
   try {
-    const { stopped } = await run(await configFor(options), { sink, wishes: wishesIn(options) })
+    const { stopped } = await run(await configFor(options), options, { sink })
     await stopped
   } catch (error) {
     sink({ level: 'error', message: messageOf(error), fields: { code: codeOf(error) } })
@@ -54,14 +52,25 @@ async function configFor(options: RunOptions): Promise<Config> {
   return loadConfig(source, directory, { ...options, logLevel: options.verbose ? 'debug' : options.logLevel })
 }
 
-/** Resolves once the gateway is up. It then runs until a signal. */
-async function run(config: Config, options: StartOptions): Promise<{ gateway: Gateway; stopped: Promise<void> }> {
+/** Resolves once the gateway is up. It then runs until a signal; where nobody watches, a hang-up reloads it. */
+async function run(
+  config: Config,
+  flags: RunOptions,
+  options: Pick<StartOptions, 'sink' | 'operator'>,
+): Promise<{ gateway: Gateway; stopped: Promise<void> }> {
   process.removeAllListeners('warning').on('warning', ({ name, message }) => {
     // Node 22 calls its SQLite experimental.
     if (name !== 'ExperimentalWarning') options.sink({ level: 'warn', message, fields: {} })
   })
-  const starting = Gateway.start(config, options)
-  const signalled = firstSignal()
+  const starting = Gateway.start(config, {
+    ...options,
+    wishes: { login: flags.login, takeover: flags.takeover },
+    // Another gateway may have become this directory's since.
+    reread: () => configFor({ ...flags, config: flags.config ?? config.origin.file }),
+  })
+  // A reload that fails has logged why.
+  const reload = (): void => void starting.then((gateway) => gateway.reload()).catch(() => {})
+  const signalled = stopSignal(options.operator ? undefined : reload)
   const gateway = await starting
   const { directory, file } = config.origin
   if (file)
@@ -73,19 +82,4 @@ async function run(config: Config, options: StartOptions): Promise<{ gateway: Ga
     return gateway.stop()
   })
   return { gateway, stopped }
-}
-
-/** A signal that is passed on by npx comes twice at once; only a later one is a person who will not wait. */
-const IMPATIENCE_MS = 500
-
-function firstSignal(): Promise<void> {
-  let firstAt: number | undefined
-  return new Promise((resolve) => {
-    function onSignal(): void {
-      firstAt ??= Date.now()
-      if (Date.now() - firstAt > IMPATIENCE_MS) process.exit(1)
-      resolve()
-    }
-    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, onSignal)
-  })
 }

@@ -2,6 +2,7 @@
 import type { MessagePort } from 'node:worker_threads'
 import type { ErrorData } from '../base/errors.js'
 import type { LogLevel } from '../base/log.js'
+import { DAY } from '../base/time.js'
 import type { Chat, RateLimit, StoredMessage } from '../chat/messages.js'
 import type { Transcription } from '../media/transcribe.js'
 import type { Policy } from '../policy/policy.js'
@@ -9,6 +10,9 @@ import type { AgentSettings } from '../protocols/settings.js'
 import type { ListedSession } from '../store/chat-list.js'
 import type { Finish, Finished } from '../store/inbox.js'
 import type { Store } from '../store/store.js'
+
+/** For calls that wait as long as it takes. A timer cannot be set much further ahead. */
+export const PATIENCE_MS = 20 * DAY
 
 export interface SessionSettings {
   logLevel: LogLevel
@@ -46,10 +50,13 @@ export interface SessionThreadSide {
     | { type: 'members-changed'; conversation: number }
     | { type: 'slot-granted'; conversation: number }
     | { type: 'keep-warm'; warm: boolean }
+    | { type: 'secrets'; secrets: string[] }
     | { type: 'agent-exited'; mark: string; how: string }
   api: {
     /** Gives a running turn `graceMs` to end, then cuts it. Resolves once the agent session is closed. */
     stopConversation(conversation: number, graceMs: number): Promise<void>
+    /** Has a conversation take no more work, and resolves once its running turn is over. */
+    drain(conversation: number): Promise<void>
     /** Fetches the past of a conversation's session from its agent, into the store. */
     recall(conversation: number): Promise<void>
     listSessions(channelId: string): Promise<ListedSession[]>

@@ -10,7 +10,7 @@ import { createAgent } from '../protocols/registry.js'
 import { type AgentSettings, scopeOf } from '../protocols/settings.js'
 import type { ListedSession } from '../store/chat-list.js'
 import { type RemoteStore, remoteStore } from '../store/remote.js'
-import type { SessionSettings, SessionSupervisorSide, SessionThreadSide } from './contract.js'
+import { PATIENCE_MS, type SessionSettings, type SessionSupervisorSide, type SessionThreadSide } from './contract.js'
 import { Conversation } from './conversation.js'
 import { LocalTransport } from './local-transport.js'
 import type { Surroundings } from './surroundings.js'
@@ -33,6 +33,7 @@ export class SessionThread {
       receive: (message) => this.#receive(message),
       api: {
         stopConversation: (id, graceMs) => this.#stop(id, graceMs),
+        drain: (id) => this.#drain(id, PATIENCE_MS),
         recall: async (id) =>
           this.#conversations.get(id)?.mailbox.ask<void>((reply) => ({ type: 'recall', reply }), HOUR),
         listSessions: (channelId) => this.#listSessions(channelId),
@@ -58,6 +59,9 @@ export class SessionThread {
         return this.#slotWaits.get(message.conversation)?.resolve()
       case 'keep-warm':
         return void this.#agent(this.#settings.defaultAgent).then((agent) => agent.keepWarm(message.warm))
+      case 'secrets':
+        for (const secret of message.secrets) this.#redactor.add(secret)
+        return
       case 'agent-exited':
         return this.#transport.onExit(message.mark, message.how)
     }
@@ -89,11 +93,15 @@ export class SessionThread {
     this.#conversations.set(conversation, new Conversation(around, onCrash))
   }
 
-  async #stop(id: number, graceMs: number): Promise<void> {
+  async #drain(id: number, graceMs: number): Promise<void> {
     const conversation = this.#conversations.get(id)
     // One that has crashed cannot answer, and is disposed of all the same.
     await conversation?.mailbox.ask<void>((reply) => ({ type: 'stop', graceMs, reply }), graceMs + HOUR).catch(() => {})
-    await conversation?.dispose()
+  }
+
+  async #stop(id: number, graceMs: number): Promise<void> {
+    await this.#drain(id, graceMs)
+    await this.#conversations.get(id)?.dispose()
     this.#conversations.delete(id)
     this.#slotWaits.delete(id)
   }

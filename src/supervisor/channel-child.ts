@@ -1,9 +1,10 @@
 import { join } from 'node:path'
+import { isDeepStrictEqual } from 'node:util'
 import { type ErrorData, fromErrorData } from '../base/errors.js'
 import type { Log } from '../base/log.js'
 import { type Deferred, deferred, MINUTE, SECOND } from '../base/time.js'
 import type { ChannelStatus, ChannelSupervisorSide, Wishes } from '../channels/contract.js'
-import type { ChannelConfig } from '../config/config.js'
+import type { ChannelConfig, Config } from '../config/config.js'
 import { gatewayFolder } from '../os/home.js'
 import { commandMenu } from '../sessions/commands/table.js'
 import { afterCrash, FORCED, STOPPED } from './restart-policy.js'
@@ -17,10 +18,30 @@ const REST_MS = 10 * MINUTE
 /** Failures that a restart cannot fix. */
 const NEEDS_A_PERSON = ['NEEDS_LOGIN', 'NEEDS_OPERATOR', 'STATE_FILE_UNREADABLE', 'PROXY_INVALID']
 
+/** What a channel's thread takes from the rest of the config. */
+const sharedSettings = ({ gateway }: Config) => ({
+  logLevel: gateway.logLevel,
+  maxFileBytes: gateway.maxFileBytes,
+  mediaRoot: gateway.mediaTempDir,
+  commands: commandMenu(gateway.language),
+})
+
+export const runsAlike = (id: string, ...configs: [Config, Config]): boolean => {
+  const [one, other] = configs.map((config) => [
+    config.channels.find((channel) => channel.id === id),
+    sharedSettings(config),
+    config.gateway.threadMemoryLimitMb,
+  ])
+  return isDeepStrictEqual(one, other)
+}
+
 /** Keeps one channel running in a thread of its own. */
 export class ChannelChild {
   readonly name: string
-  readonly config: ChannelConfig
+  /** A new one counts from the next start. */
+  config: ChannelConfig
+  /** The operator has stopped it, so a reload does not start it. */
+  switchedOff = false
   /** What the channel last said of itself. */
   reported: ChannelStatus | undefined
   readonly #services: Services
@@ -48,17 +69,15 @@ export class ChannelChild {
     if (this.#thread) return this.#starting.promise
     clearTimeout(this.#timer)
     this.#wishes = wishes
+    this.switchedOff = false
     const { config, store, switchboard } = this.#services
     const { id, type } = this.config
     const data = {
       id,
       type,
       settings: this.config,
-      logLevel: config.gateway.logLevel,
+      ...sharedSettings(config),
       folder: join(gatewayFolder(config.gateway.name), 'channels', id),
-      maxFileBytes: config.gateway.maxFileBytes,
-      mediaRoot: config.gateway.mediaTempDir,
-      commands: commandMenu(config.gateway.language),
       attended: Boolean(wishes.login || this.#services.operator),
       wishes,
       previousPort: this.reported?.port,

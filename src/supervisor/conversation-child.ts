@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { ErrorData } from '../base/errors.js'
 import { MINUTE } from '../base/time.js'
-import type { SessionThreadSide } from '../sessions/contract.js'
+import { PATIENCE_MS, type SessionThreadSide } from '../sessions/contract.js'
 import { afterCrash, FORCED } from './restart-policy.js'
 import type { Services } from './services.js'
 import type { Carrier, SessionThreads } from './session-threads.js'
@@ -64,6 +64,17 @@ export class ConversationChild {
       this.#replace(this.#stopActor(0), 0)
     }
     await this.#settled
+  }
+
+  /** Restarts it after its running turn. Until then it is `running`, so that approvals and `/cancel` reach that turn. */
+  async renew(): Promise<void> {
+    const { carrier } = this
+    if (this.state !== 'running') return
+    await carrier?.thread.peer
+      .within(PATIENCE_MS)
+      .drain(this.id)
+      .catch(() => {})
+    if (this.carrier === carrier) await this.restart(false)
   }
 
   onCrashed(error: ErrorData): void {

@@ -26,7 +26,7 @@ export class Conversations implements ConversationParent {
   #open = false
 
   constructor(services: Services) {
-    const { maxConcurrentSessions, idleTimeoutMs } = services.config.gateway
+    const { idleTimeoutMs } = services.config.gateway
     this.services = services
     this.threads = new SessionThreads(services, {
       finish: (finish, sessionOpen) => this.#finish(finish, sessionOpen),
@@ -39,7 +39,7 @@ export class Conversations implements ConversationParent {
         for (const id of carrier.conversations) this.#children.get(id)?.onThreadLost(carrier, cause)
       },
     })
-    this.#slots = new Slots(maxConcurrentSessions, {
+    this.#slots = new Slots(() => services.config.gateway.maxConcurrentSessions, {
       idleSince: (id) => this.#idleSince(id),
       evict: (id) => this.#dismiss(id),
       grant: (id) => this.#children.get(id)?.tell({ type: 'slot-granted', conversation: id }),
@@ -62,7 +62,10 @@ export class Conversations implements ConversationParent {
     const { config, store } = this.services
     const command = parseCommand(message.text, message.commandPrefix)
     const language = config.gateway.language === 'auto' ? languageOf(message.text) : config.gateway.language
-    const isReady = (id: number): boolean => this.#children.get(id)?.sessionOpen ?? false
+    const isReady = (id: number): boolean => {
+      const child = this.#children.get(id)
+      return Boolean(child?.sessionOpen && !child.carrier?.outdated)
+    }
     const admission = await store.transact(({ inbox }) => inbox.add({ message, command, language }, isReady))
     if (admission.duplicate) return admission
 
@@ -95,6 +98,13 @@ export class Conversations implements ConversationParent {
     const child = this.#ensure(id)
     if (child?.state === 'running')
       await child.carrier?.thread.peer.remote.recall(id).finally(() => this.#slots.makeRoom())
+  }
+
+  /** Moves those that run with earlier settings to new threads, and says whether the settings have changed. */
+  renew(): boolean {
+    const outdated = this.threads.review()
+    for (const { conversations } of outdated) for (const id of conversations) void this.#children.get(id)?.renew()
+    return outdated.length > 0
   }
 
   async stop(graceMs: number): Promise<void> {

@@ -15,11 +15,12 @@ import { createSocketFolder, newSocketPath } from '../os/sockets.js'
 import type { AgentSettings } from '../protocols/settings.js'
 import { Store } from '../store/store.js'
 import { endLeftoverAgents } from './agent-children.js'
-import { ChannelChild } from './channel-child.js'
+import { ChannelChild, runsAlike } from './channel-child.js'
 import { Conversations } from './conversations.js'
 import { clean } from './housekeeping.js'
 import { type LogSink, Logs } from './logs.js'
 import { operationsOf } from './operations.js'
+import { type ChannelChanges, type Reloaded, reload } from './reload.js'
 import { FORCED } from './restart-policy.js'
 import { Secrets } from './secrets.js'
 import type { GatewayOperator, Services } from './services.js'
@@ -40,6 +41,8 @@ export interface StartOptions {
   sink: LogSink
   operator?: GatewayOperator
   wishes?: Wishes
+  /** Reads the config again, for a reload. */
+  reread?: () => Promise<Config>
 }
 
 /** The root of the tree. It runs on the main thread, which is never terminated. */
@@ -47,31 +50,37 @@ export class Gateway {
   readonly log: Log
   readonly services: Services
   readonly conversations: Conversations
-  readonly channels: ChannelChild[]
+  channels: ChannelChild[]
+  readonly #reread: StartOptions['reread']
   readonly #startedAt = new Date()
   readonly #timers: NodeJS.Timeout[] = []
   #vitals: Vitals = { heapMb: 0, loopDelayMs: 0 }
   #stopControl: (() => Promise<void>) | undefined
+  /** The start and the reloads, one after another. */
+  #changing: Promise<unknown> = Promise.resolve()
   #stopping: Promise<void> | undefined
 
   /** Resolves once every channel has started. If one cannot listen, nothing is left running. */
-  static async start(config: Config, { sink, operator, wishes }: StartOptions): Promise<Gateway> {
+  static async start(config: Config, { sink, operator, wishes, reread }: StartOptions): Promise<Gateway> {
     const folder = gatewayFolder(config.gateway.name)
     const store = await openStore(config.gateway.name, join(folder, 'gateway.db'))
     const secrets = new Secrets(config)
     const logs = new Logs(config.gateway.logLevel, secrets.redactor, sink)
     const socketFolder = createSocketFolder(join(folder, 'run'))
-    const gateway = new Gateway({
-      config,
-      store,
-      secrets,
-      logs,
-      socketFolder,
-      operator,
-      switchboard: new Switchboard(),
-    })
+    const gateway = new Gateway(
+      {
+        config,
+        store,
+        secrets,
+        logs,
+        socketFolder,
+        operator,
+        switchboard: new Switchboard(),
+      },
+      reread,
+    )
     try {
-      await gateway.#start(wishes)
+      await gateway.#change(() => gateway.#start(wishes))
       return gateway
     } catch (error) {
       await gateway.stop()
@@ -79,7 +88,8 @@ export class Gateway {
     }
   }
 
-  private constructor(services: Services) {
+  private constructor(services: Services, reread: StartOptions['reread']) {
+    this.#reread = reread
     this.log = services.logs.of('supervisor')
     this.services = services
     this.conversations = new Conversations(services)
@@ -103,7 +113,7 @@ export class Gateway {
 
   /** With `force`, the actor's thread is ended without notice, as by a crash. */
   async restart(name: string, force = false): Promise<void> {
-    if (this.#stopping) throw new GatewayError('GATEWAY_STOPPING', 'The gateway is stopping.')
+    this.#refuseIfStopping()
     const child = [...this.channels, ...this.conversations.all].find((actor) => actor.name === name)
     if (child) return child.restart(force)
     const carrier = this.conversations.threads.carriers.find((thread) => thread.name === name)
@@ -112,6 +122,37 @@ export class Gateway {
       ? `${name} can only be restarted with --force.`
       : `There is no actor named "${name}" to restart.`
     throw new GatewayError('ACTOR_UNKNOWN', `${why} "tia-gateway status" lists the channels and sessions.`)
+  }
+
+  /** Rejects, with the old config still running, if the new one is wrong or one of its ports cannot be had. */
+  async reload(): Promise<Reloaded> {
+    const reread = this.#reread
+    if (!reread) throw new GatewayError('RELOAD_UNAVAILABLE', 'This gateway has its config from a program, not a file.')
+    return this.#change(() => reload(this, reread))
+  }
+
+  /** A step of a reload: makes a config the current one, and the channels match it. */
+  async adopt(config: Config): Promise<ChannelChanges> {
+    const { services, channels: old } = this
+    this.#refuseIfStopping()
+    const stale = old.filter((channel) => !runsAlike(channel.config.id, services.config, config))
+    services.secrets.learn(config)
+    services.logs.level = config.gateway.logLevel
+    services.config = config
+    this.#scheduleChores()
+    // All stop before any starts, as one may take another's port.
+    await Promise.all(stale.map((channel) => channel.stop()))
+    this.#refuseIfStopping()
+    this.channels = config.channels.map((settings) => {
+      const known = old.find((channel) => channel.config.id === settings.id)
+      return known ? Object.assign(known, { config: settings }) : this.#channelChild(settings)
+    })
+    const added = this.channels.filter((channel) => !old.includes(channel))
+    const removed = stale.filter((channel) => !this.channels.includes(channel))
+    const restarted = stale.filter((channel) => !removed.includes(channel) && !channel.switchedOff)
+    await Promise.all([...added, ...restarted].map((channel) => this.#startChannel(channel, undefined)))
+    const ids = (channels: ChannelChild[]): string[] => channels.map((channel) => channel.config.id)
+    return { added: ids(added), removed: ids(removed), restarted: ids(restarted) }
   }
 
   links(): ChannelLink[] {
@@ -124,6 +165,16 @@ export class Gateway {
   stop(): Promise<void> {
     this.#stopping ??= this.#stop()
     return this.#stopping
+  }
+
+  #refuseIfStopping(): void {
+    if (this.#stopping) throw new GatewayError('GATEWAY_STOPPING', 'The gateway is stopping.')
+  }
+
+  #change<Result>(work: () => Promise<Result>): Promise<Result> {
+    const done = this.#changing.then(work)
+    this.#changing = done.catch(() => {})
+    return done
   }
 
   async #start(wishes: Wishes | undefined): Promise<void> {
@@ -140,7 +191,14 @@ export class Gateway {
     await endLeftoverAgents(this.services)
     await channels
     this.conversations.open()
+    this.#scheduleChores()
+    this.#warnAboutAgent()
+    this.log.info(`Started tia-gateway with ${this.channels.length} channel(s)`)
+  }
 
+  #scheduleChores(): void {
+    const { config } = this.services
+    for (const timer of this.#timers.splice(0)) clearInterval(timer)
     const every = (ms: number, chore: () => Promise<unknown>): NodeJS.Timeout =>
       setInterval(() => chore().catch((error) => this.#stopping || this.log.warn(messageOf(error))), ms)
     this.#timers.push(
@@ -150,8 +208,6 @@ export class Gateway {
       every(config.gateway.metricsIntervalMs, () => this.#logMetrics()),
       every(Math.min(HOUR / 6, Math.max(SECOND, config.gateway.fileTtlMs / 2)), () => clean(this.services)),
     )
-    this.#warnAboutAgent()
-    this.log.info(`Started tia-gateway with ${this.channels.length} channel(s)`)
   }
 
   /** A port that cannot be had stops the start. Any other failure is that channel's alone. */

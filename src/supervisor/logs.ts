@@ -5,22 +5,22 @@ export type LogSink = (record: LogRecord) => void
 
 /** The one way out for the records of all threads, where secrets are masked. */
 export class Logs {
-  readonly #level: LogLevel
+  level: LogLevel
   readonly #redactor: Redactor
   readonly #sink: LogSink
 
   constructor(level: LogLevel, redactor: Redactor, sink: LogSink) {
-    this.#level = level
+    this.level = level
     this.#redactor = redactor
     this.#sink = sink
   }
 
   of(actor: string, fields?: LogFields): Log {
-    return createLog(this.#level, this.write, { actor, ...fields })
+    return createLog('debug', this.write, { actor, ...fields })
   }
 
   readonly write = ({ level, message, fields }: LogRecord): void => {
-    if (LOG_LEVELS.indexOf(level) < LOG_LEVELS.indexOf(this.#level)) return
+    if (LOG_LEVELS.indexOf(level) < LOG_LEVELS.indexOf(this.level)) return
     const mask = (_key: string, value: unknown): unknown =>
       typeof value === 'string' ? this.#redactor.redact(value) : value
     this.#sink({ level, message: this.#redactor.redact(message), fields: JSON.parse(JSON.stringify(fields, mask)) })

@@ -6,6 +6,7 @@ import { mediaFor, post } from './posting.js'
 const OPERATIONS = {
   status: (gateway: Gateway) => gateway.status(),
   restart: (gateway: Gateway, name: string, force?: boolean) => gateway.restart(name, force),
+  reload: (gateway: Gateway) => gateway.reload(),
   links: (gateway: Gateway) => gateway.links(),
   store: (gateway: Gateway, ...call: Parameters<Store['call']>) => gateway.services.store.call(...call),
   mediaFor,

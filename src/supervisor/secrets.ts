@@ -9,7 +9,12 @@ export class Secrets {
   readonly #own = new Redactor()
   readonly #variables = new Set<string>()
 
-  constructor({ secrets, agents }: Config) {
+  constructor(config: Config) {
+    this.learn(config)
+  }
+
+  /** Those of earlier configs stay secret. */
+  learn({ secrets, agents }: Config): void {
     for (const secret of secrets.values) this.add(secret)
     for (const name of secrets.variables) this.#variables.add(name)
     const maps = Object.values(agents).flatMap(({ env, mcpServers }) => [
@@ -35,6 +40,7 @@ export class Secrets {
   }
 
   #mask(secret: string): void {
+    if (this.masked.includes(secret)) return
     this.redactor.add(secret)
     this.masked.push(secret)
   }

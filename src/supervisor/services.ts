@@ -13,7 +13,8 @@ export interface GatewayOperator {
 
 /** What all parts of the supervisor share. */
 export interface Services {
-  readonly config: Config
+  /** Replaced by a reload. */
+  config: Config
   readonly store: Store
   readonly logs: Logs
   readonly secrets: Secrets

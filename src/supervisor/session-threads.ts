@@ -1,4 +1,5 @@
 import { availableParallelism } from 'node:os'
+import { isDeepStrictEqual } from 'node:util'
 import type { ErrorData } from '../base/errors.js'
 import type { SessionSettings, SessionSupervisorSide } from '../sessions/contract.js'
 import { AgentChildren } from './agent-children.js'
@@ -20,6 +21,10 @@ export interface Carrier {
   readonly conversations: Set<number>
   /** It takes no conversation but its first. */
   readonly exclusive: boolean
+  /** What it was started with. */
+  readonly basis: unknown
+  /** The config has changed since, so it takes no more conversations. */
+  outdated?: boolean
   /** Resolves once the thread and all its agent processes are gone. */
   readonly gone: Promise<ErrorData>
 }
@@ -34,8 +39,6 @@ export interface CarrierListener extends Pick<SessionSupervisorSide['api'], 'fin
 export class SessionThreads {
   readonly #services: Services
   readonly #listener: CarrierListener
-  readonly #maxShared: number
-  readonly #fillTo: number
   readonly #rates = new TurnRates()
   readonly #open = new Set<Carrier>()
   /** Those too that have ended, while their agents have not. */
@@ -46,12 +49,8 @@ export class SessionThreads {
   #stopped = false
 
   constructor(services: Services, listener: CarrierListener) {
-    const configured = services.config.gateway.sessionThreads
     this.#services = services
     this.#listener = listener
-    this.#maxShared =
-      configured === 'each' ? Number.POSITIVE_INFINITY : (configured ?? Math.min(4, availableParallelism() - 1))
-    this.#fillTo = configured ? 1 : CONVERSATIONS_BEFORE_NEXT_THREAD
   }
 
   get carriers(): Carrier[] {
@@ -64,10 +63,14 @@ export class SessionThreads {
 
   /** Where the next conversation will go. */
   next(): Carrier {
-    const shared = this.carriers.filter(({ exclusive }) => !exclusive)
-    const withRoom = shared.find(({ conversations }) => conversations.size < this.#fillTo)
+    const configured = this.#services.config.gateway.sessionThreads
+    const maxShared =
+      configured === 'each' ? Number.POSITIVE_INFINITY : (configured ?? Math.min(4, availableParallelism() - 1))
+    const fillTo = configured ? 1 : CONVERSATIONS_BEFORE_NEXT_THREAD
+    const shared = this.carriers.filter(({ exclusive, outdated }) => !exclusive && !outdated)
+    const withRoom = shared.find(({ conversations }) => conversations.size < fillTo)
     const [leastLoaded] = shared.toSorted((a, b) => a.conversations.size - b.conversations.size)
-    return withRoom ?? (leastLoaded && shared.length >= this.#maxShared ? leastLoaded : this.#spawn(false))
+    return withRoom ?? (leastLoaded && shared.length >= maxShared ? leastLoaded : this.#spawn(false))
   }
 
   place(conversation: number, alone: boolean): Carrier {
@@ -90,6 +93,17 @@ export class SessionThreads {
     }, delayMs)
   }
 
+  /** After a reload, returns the threads that it has made outdated. Each ends once its conversations have left. */
+  review(): Carrier[] {
+    const basis = basisOf(this.#services)
+    const outdated = this.carriers.filter((carrier) => !carrier.outdated && !isDeepStrictEqual(carrier.basis, basis))
+    for (const carrier of outdated) carrier.outdated = true
+    for (const { thread } of this.carriers)
+      thread.peer.tell({ type: 'secrets', secrets: this.#services.secrets.masked })
+    this.rebalance()
+    return outdated
+  }
+
   /** Starts nothing more. */
   freeze(): void {
     this.#stopped = true
@@ -108,7 +122,8 @@ export class SessionThreads {
   }
 
   #spawn(exclusive: boolean): Carrier {
-    const services = this.#services
+    // A copy, so that the thread's agents are started by the config that the thread has.
+    const services = { ...this.#services }
     const listener = this.#listener
     const name = `thread/${++this.#spawned}`
     const agents = new AgentChildren(services, (mark, how) => thread.peer.tell({ type: 'agent-exited', mark, how }))
@@ -137,7 +152,15 @@ export class SessionThreads {
       this.#all.delete(carrier)
       return cause
     })
-    const carrier: Carrier = { name, thread, agents, exclusive, gone, conversations: new Set() }
+    const carrier: Carrier = {
+      name,
+      thread,
+      agents,
+      exclusive,
+      gone,
+      basis: basisOf(services),
+      conversations: new Set(),
+    }
     this.#open.add(carrier)
     this.#all.add(carrier)
     services.switchboard.addSessions(thread)
@@ -153,6 +176,14 @@ export class SessionThreads {
     this.#crashes = crashes
     if (delayMs !== undefined) this.rebalance(delayMs)
   }
+}
+
+function basisOf(services: Services): unknown {
+  const { secrets, ...settings } = settingsFor(services)
+  const { sessionThreads, threadMemoryLimitMb, maxConcurrentSessions } = services.config.gateway
+  // A variable that has become a credential must leave the agents that have inherited it.
+  const inherited = Object.keys(services.secrets.environmentForAgents)
+  return { settings, sessionThreads, threadMemoryLimitMb, maxConcurrentSessions, inherited }
 }
 
 function settingsFor({ config, secrets, socketFolder }: Services): SessionSettings {

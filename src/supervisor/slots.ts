@@ -10,13 +10,13 @@ export interface SlotHolders {
 
 /** The limit on open agent sessions. Past it the longest idle one is closed, or else the newcomer waits its turn. */
 export class Slots {
-  readonly #limit: number
+  readonly #limit: () => number
   readonly #holders: SlotHolders
   readonly #held = new Set<number>()
   readonly #leaving = new Set<number>()
   readonly #waiting = new Set<number>()
 
-  constructor(limit: number, holders: SlotHolders) {
+  constructor(limit: () => number, holders: SlotHolders) {
     this.#limit = limit
     this.#holders = holders
   }
@@ -26,7 +26,7 @@ export class Slots {
   }
 
   request(conversation: number): SlotAnswer {
-    if (this.#held.has(conversation) || this.#held.size < this.#limit) {
+    if (this.#held.has(conversation) || this.#held.size < this.#limit()) {
       this.#held.add(conversation)
       return 'granted'
     }
