@@ -30,7 +30,7 @@ export function channelNamed(channels: ChannelConfig[], id: string | undefined, 
 
 /** Through the gateway while it runs, as it holds the database's lock. */
 export async function withStore<Result>(
-  { gateway: { name } }: Config,
+  { gateway: { name } }: { gateway: { name: string } },
   use: (store: RemoteStore) => Promise<Result>,
 ): Promise<Result> {
   const running = await runningRecord(name)

@@ -28,19 +28,24 @@ function sentenceOf({ message, fields }: LogRecord, verbose: boolean): string | 
   }
 }
 
+/** A record in words, with where it comes from. */
+export function describeRecord(record: LogRecord, verbose = record.level === 'debug'): string | undefined {
+  const sentence = sentenceOf(record, verbose)
+  const actor = record.fields.chat ?? record.fields.actor
+  return sentence && printable(actor && actor !== 'supervisor' ? `${actor}: ${sentence}` : sentence)
+}
+
 /** Lines for a person at a terminal. Warnings and errors go to stderr. */
 export const plainLines =
   (verbose: boolean): LogSink =>
   (record) => {
-    const sentence = sentenceOf(record, verbose)
+    const sentence = describeRecord(record, verbose)
     if (sentence === undefined) return
-    const { level, fields } = record
+    const { level } = record
     const trouble = level === 'warn' || level === 'error'
     const stream = trouble ? process.stderr : process.stdout
     const paint = (style: 'dim' | 'yellow' | 'red', text: string): string =>
       stream.isTTY && stream.hasColors() ? styleText(style, text) : text
-    const actor = fields.chat ?? fields.actor
-    const source = actor && actor !== 'supervisor' ? `${printable(String(actor))}: ` : ''
-    const text = trouble ? paint(level === 'warn' ? 'yellow' : 'red', printable(sentence)) : printable(sentence)
-    stream.write(`${paint('dim', new Date().toTimeString().slice(0, 8))} ${source}${text}\n`)
+    const text = trouble ? paint(level === 'warn' ? 'yellow' : 'red', sentence) : sentence
+    stream.write(`${paint('dim', new Date().toTimeString().slice(0, 8))} ${text}\n`)
   }

@@ -3,6 +3,8 @@ import { Argument, Command, Option } from 'commander'
 import { GatewayError } from '../base/errors.js'
 import { LOG_LEVELS } from '../base/log.js'
 import { VERSION } from '../base/version.js'
+import { addExamples } from './examples.js'
+import { addOperatingCommands } from './operating-commands.js'
 import { optionsOf, reporting, withConfig } from './options.js'
 
 const EXAMPLES = `
@@ -78,6 +80,8 @@ function createProgram(): Command {
     .option('--file <path or URL>', 'attach a file; may be repeated', (file, files: string[] = []) => [...files, file])
     .option('--prompt', 'give it to the agent, whose answer goes to the chat')
     .action(async (chat, text, _options, command) => (await import('./send.js')).send(chat, text, optionsOf(command)))
+  addOperatingCommands(program)
+  addExamples(program)
   return program
 }
 
@@ -89,8 +93,9 @@ export async function main(argv: string[]): Promise<void> {
     process.removeAllListeners('warning')
     await createProgram().parseAsync(argv)
   } catch (error) {
-    if (!(error instanceof GatewayError)) throw error
-    process.stderr.write(`${error.message}\n`)
+    const failure = (await import('../os/failures.js')).explainFailure(error)
+    if (!failure) throw error
+    process.stderr.write(`${failure.message}\n`)
     process.exitCode = 1
   }
   // Some platforms' libraries leave timers running for minutes.

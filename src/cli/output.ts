@@ -13,6 +13,9 @@ export function report<Data>({ json }: CommonOptions, data: Data, describe: (dat
 /** Text from a chat or an agent must not be able to steer the terminal. */
 export const printable = (text: string): string => text.replace(/[^\P{Cc}\n\t]/gu, '\uFFFD')
 
+/** Swedish happens to write dates as ISO does. */
+export const localTime = (at: number): string => new Date(at).toLocaleString('sv')
+
 export function table(rows: string[][]): string {
   const widths = (rows[0] ?? []).map((_cell, column) => Math.max(...rows.map((row) => row[column]?.length ?? 0)))
   const line = (row: string[]): string => row.map((cell, column) => cell.padEnd(widths[column] ?? 0)).join('  ')

@@ -3,11 +3,13 @@ import { codeOf, GatewayError, messageOf } from '../base/errors.js'
 import type { Wishes } from '../channels/contract.js'
 import { type Config, loadConfig, type Overrides } from '../config/config.js'
 import { configOrNothing, findConfig, launchDirectory, rememberConfig } from '../config/directories.js'
+import { explainFailure } from '../os/failures.js'
 import { stopSignal } from '../os/signals.js'
 import { Gateway, type StartOptions } from '../supervisor/gateway.js'
+import { logFileOf, withLogFile } from './log-file.js'
 import { jsonLines, plainLines } from './log-formats.js'
 import { terminalOperator } from './operator.js'
-import { type CommonOptions, print } from './output.js'
+import { type CommonOptions, print, printable } from './output.js'
 
 export interface RunOptions extends CommonOptions, Overrides, Wishes {
   verbose?: boolean
@@ -19,6 +21,12 @@ const NO_CONFIG = `There is no config for this directory. Either:
 
 export async function start(options: RunOptions): Promise<void> {
   const config = await configFor(options)
+  const agent = config.agents[config.defaultAgent]
+  print(
+    printable(
+      `Agent: ${agent?.label} in ${agent?.cwd}\nLog:   ${logFileOf(config.gateway.name)}\nCtrl-C stops the gateway.\n`,
+    ),
+  )
   const { gateway, stopped } = await run(config, options, {
     sink: plainLines(config.gateway.logLevel === 'debug'),
     operator: terminalOperator,
@@ -39,7 +47,7 @@ export async function supervise(options: RunOptions): Promise<void> {
     const { stopped } = await run(await configFor(options), options, { sink })
     await stopped
   } catch (error) {
-    sink({ level: 'error', message: messageOf(error), fields: { code: codeOf(error) } })
+    sink({ level: 'error', message: messageOf(explainFailure(error) ?? error), fields: { code: codeOf(error) } })
     throw error
   }
 }
@@ -58,12 +66,21 @@ async function run(
   flags: RunOptions,
   options: Pick<StartOptions, 'sink' | 'operator'>,
 ): Promise<{ gateway: Gateway; stopped: Promise<void> }> {
+  const sink = withLogFile(logFileOf(config.gateway.name), options.sink)
+  // Such as damage in the database that a timer comes upon. The next start ends the agents and reports cut turns.
+  process.on('uncaughtException', (error) => {
+    const failure = explainFailure(error)
+    const fields = failure ? { code: failure.code } : { stack: error.stack }
+    sink({ level: 'error', message: `The gateway cannot go on. ${messageOf(failure ?? error)}`, fields })
+    process.exit(1)
+  })
   process.removeAllListeners('warning').on('warning', ({ name, message }) => {
     // Node 22 calls its SQLite experimental.
-    if (name !== 'ExperimentalWarning') options.sink({ level: 'warn', message, fields: {} })
+    if (name !== 'ExperimentalWarning') sink({ level: 'warn', message, fields: {} })
   })
   const starting = Gateway.start(config, {
-    ...options,
+    sink,
+    operator: options.operator,
     wishes: { login: flags.login, takeover: flags.takeover },
     // Another gateway may have become this directory's since.
     reread: () => configFor({ ...flags, config: flags.config ?? config.origin.file }),
@@ -79,6 +96,7 @@ async function run(
     )
   const stopped = signalled.then(() => {
     gateway.log.info('Stopping')
+    if (options.operator) print('Running turns get a moment to finish. Ctrl-C again ends them at once.')
     return gateway.stop()
   })
   return { gateway, stopped }

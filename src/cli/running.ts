@@ -11,7 +11,7 @@ const describe = ({ name, pid, file, directory }: RunningRecord): string =>
   `  ${name} (process ${pid}): ${file ?? directory}`
 
 /** This config's gateway; or without one this directory's, or else the only one running. */
-async function findGateway({ config }: CommonOptions): Promise<RunningRecord> {
+export async function findGateway({ config }: CommonOptions): Promise<RunningRecord> {
   const directory = realpathSync(process.cwd())
   const running = await runningGateways()
   const file = config && realPath(resolvePath(directory, config))

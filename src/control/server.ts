@@ -1,11 +1,12 @@
 import { once } from 'node:events'
-import { chmod, rm } from 'node:fs/promises'
+import { rm } from 'node:fs/promises'
 import { createServer, type Socket } from 'node:net'
 import { join } from 'node:path'
 import { createInterface } from 'node:readline'
 import { GatewayError, toErrorData } from '../base/errors.js'
 import { writePrivateFile } from '../base/files.js'
 import { gatewayFolder } from '../os/home.js'
+import { makeSocketPrivate } from '../os/sockets.js'
 import { type ControlRequest, type ControlResponse, RECORD_FILE, type RunningRecord } from './protocol.js'
 
 /** Serves the methods of `api`, and returns the function that stops that. */
@@ -20,7 +21,7 @@ export async function serveControl(record: RunningRecord, api: object): Promise<
       .once('line', async (line) => socket.end(`${JSON.stringify(await respond(api, line))}\n`))
   })
   await once(server.listen(record.socket), 'listening')
-  if (process.platform !== 'win32') await chmod(record.socket, 0o600)
+  await makeSocketPrivate(record.socket)
   await writePrivateFile(recordPath, JSON.stringify(record))
 
   return async () => {

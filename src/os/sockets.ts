@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto'
 import { mkdirSync, mkdtempSync, rmSync } from 'node:fs'
+import { chmod } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 
@@ -18,3 +19,8 @@ export const newSocketPath = (folder: string): string =>
   process.platform === 'win32'
     ? `\\\\.\\pipe\\tia-gateway-${randomBytes(16).toString('hex')}`
     : join(folder, randomBytes(6).toString('hex'))
+
+/** A named pipe has no mode; its random name, kept in a private file, stands in for one. */
+export async function makeSocketPrivate(path: string): Promise<void> {
+  if (process.platform !== 'win32') await chmod(path, 0o600)
+}

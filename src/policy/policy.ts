@@ -1,3 +1,4 @@
+import { hasPosixShell } from '../os/shell.js'
 import { type Act, breakDown } from './acts.js'
 import { type Action, type Circumstances, concerns, matches, mayName, names, type Rule } from './rules.js'
 import type { ReadScript } from './shell/part.js'
@@ -26,10 +27,10 @@ export interface Decision {
 }
 
 /** The shell parser, if this policy has a use for it and the platform's shell is one that it reads. */
-export async function scriptReaderFor(policy: Policy, platform = process.platform): Promise<ReadScript | undefined> {
+export async function scriptReaderFor(policy: Policy, platform?: NodeJS.Platform): Promise<ReadScript | undefined> {
   const needed =
     policy.shellConfirmList.length > 0 || policy.rules.some((rule) => rule.command || rule.action === 'allow')
-  return needed && platform !== 'win32' ? (await import('./shell/parse.js')).readScript : undefined
+  return needed && hasPosixShell(platform) ? (await import('./shell/parse.js')).readScript : undefined
 }
 
 /** Each act of the call is decided on its own, and the strictest decision stands. */

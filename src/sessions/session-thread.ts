@@ -85,7 +85,8 @@ export class SessionThread {
       agent: (id) => this.#agent(id),
       acquireSlot: (onFull) => this.#acquireSlot(conversation, onFull),
       takeTurn: this.#supervisor.remote.takeTurn,
-      finish: this.#supervisor.remote.finish,
+      // On a full disk, it waits for room.
+      finish: this.#supervisor.within(PATIENCE_MS).finish,
       show: (output) => this.#channels.get(channelOf(output.chat))?.tell(output),
     }
     const onCrash = (error: unknown): void =>

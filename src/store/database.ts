@@ -2,6 +2,7 @@ import { closeSync, existsSync, mkdirSync, openSync } from 'node:fs'
 import { dirname } from 'node:path'
 import type { DatabaseSync, SQLInputValue, StatementSync } from 'node:sqlite'
 import { GatewayError, messageOf } from '../base/errors.js'
+import { ALLOW_WRITING, MAKE_ROOM, remedyFor } from '../os/failures.js'
 import { MIGRATIONS } from './migrations.js'
 
 interface Job {
@@ -11,7 +12,7 @@ interface Job {
   reject(error: unknown): void
 }
 
-const SQLITE_BUSY = 5
+const SQLITE = { BUSY: 5, READONLY: 8, IOERR: 10, CORRUPT: 11, FULL: 13, CANTOPEN: 14, NOTADB: 26 }
 
 /** The one connection, on the main thread: a native driver in a thread that is terminated can abort the process. */
 export class Database {
@@ -55,20 +56,20 @@ export class Database {
 
   /** Returns the number of rows changed. */
   run(sql: string, ...values: SQLInputValue[]): number {
-    return Number(this.#prepared(sql).run(...values).changes)
+    return Number(this.#with(sql, (statement) => statement.run(...values)).changes)
   }
 
   /** Returns the new row's id. */
   insert(sql: string, ...values: SQLInputValue[]): number {
-    return Number(this.#prepared(sql).run(...values).lastInsertRowid)
+    return Number(this.#with(sql, (statement) => statement.run(...values)).lastInsertRowid)
   }
 
   row<Row>(sql: string, ...values: SQLInputValue[]): Row | undefined {
-    return this.#prepared(sql).get(...values) as Row | undefined
+    return this.#with(sql, (statement) => statement.get(...values)) as Row | undefined
   }
 
   rows<Row>(sql: string, ...values: SQLInputValue[]): Row[] {
-    return this.#prepared(sql).all(...values) as Row[]
+    return this.#with(sql, (statement) => statement.all(...values)) as Row[]
   }
 
   /** The first column of the first row, with NULL as `undefined`. */
@@ -102,6 +103,15 @@ export class Database {
     for (const migration of MIGRATIONS.slice(version)) connection.exec(migration)
     if (version < MIGRATIONS.length) connection.exec(`PRAGMA user_version = ${MIGRATIONS.length}`)
     connection.exec('COMMIT')
+  }
+
+  /** Damage shows only when its page is read, which may be outside any transaction. */
+  #with<Result>(sql: string, use: (statement: StatementSync) => Result): Result {
+    try {
+      return use(this.#prepared(sql))
+    } catch (error) {
+      throw explain(error, this.#path)
+    }
   }
 
   #prepared(sql: string): StatementSync {
@@ -157,7 +167,30 @@ function createPrivately(path: string): void {
 
 function explain(error: unknown, path: string): Error {
   if (error instanceof GatewayError) return error
-  const { errcode } = error as { errcode?: number }
-  if (errcode === SQLITE_BUSY) return new GatewayError('STORE_LOCKED', `Another process has ${path} open.`)
-  return new GatewayError('STORE_FAILED', `Cannot use the database ${path}: ${messageOf(error)}. Nothing was deleted.`)
+  const failure = (code: string, remedy = ''): Error =>
+    new GatewayError(
+      code,
+      `Cannot use the database ${path}: ${messageOf(error)}. Nothing was deleted. ${remedy}`.trim(),
+    )
+  // The low byte is the kind of failure; the rest is detail.
+  switch (((error as { errcode?: number }).errcode ?? 0) & 0xff) {
+    case SQLITE.BUSY:
+      return new GatewayError('STORE_LOCKED', `Another process has ${path} open.`)
+    case SQLITE.FULL:
+      return failure('STORE_FULL', MAKE_ROOM)
+    // This is all that SQLite says of a quota or a limit on file sizes.
+    case SQLITE.IOERR:
+      return failure('STORE_FULL', `${MAKE_ROOM} If there is room, check the disk.`)
+    case SQLITE.CORRUPT:
+    case SQLITE.NOTADB:
+      return failure(
+        'STORE_DAMAGED',
+        'Restore it from a backup, or move it and its -wal file away to start without its history, queues and pairings.',
+      )
+    case SQLITE.READONLY:
+    case SQLITE.CANTOPEN:
+      return failure('STORE_FAILED', ALLOW_WRITING)
+    default:
+      return failure('STORE_FAILED', remedyFor(error))
+  }
 }

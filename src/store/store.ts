@@ -8,12 +8,14 @@ import { Outbox } from './outbox.js'
 import { People } from './people.js'
 import { ProcessMarks } from './process-marks.js'
 import { Spending } from './spending.js'
+import { Timeline } from './timeline.js'
 
 export interface Tables {
   bindings: Bindings
   inbox: Inbox
   outbox: Outbox
   history: History
+  timeline: Timeline
   chatList: ChatList
   ledger: Ledger
   people: People
@@ -46,6 +48,7 @@ export class Store {
       outbox,
       inbox: new Inbox(db, bindings, outbox),
       history: new History(db),
+      timeline: new Timeline(db),
       chatList: new ChatList(db, bindings),
       ledger: new Ledger(db, outbox),
       people: new People(db),

@@ -32,6 +32,10 @@ export class AgentChildren {
       store.transact(({ processes }) => processes.remove(request.mark), false).catch(() => {})
     })
     await child.started
+    if (usesNpx(line))
+      this.#services.logs
+        .of(`agent/${agent.id}`)
+        .info(`Starting ${agent.label} with npx. The first time, it is downloaded, which can take minutes.`)
     return { downloading: usesNpx(line) }
   }
 

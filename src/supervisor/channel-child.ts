@@ -4,6 +4,7 @@ import { type ErrorData, fromErrorData } from '../base/errors.js'
 import type { Log } from '../base/log.js'
 import { type Deferred, deferred, MINUTE, SECOND } from '../base/time.js'
 import type { ChannelStatus, ChannelSupervisorSide, Wishes } from '../channels/contract.js'
+import { isMessaging } from '../channels/registry.js'
 import type { ChannelConfig, Config } from '../config/config.js'
 import { gatewayFolder } from '../os/home.js'
 import { commandMenu } from '../sessions/commands/table.js'
@@ -49,6 +50,7 @@ export class ChannelChild {
   readonly #log: Log
   #thread: ChannelThread | undefined
   #state: ActorState = 'stopped'
+  #logged: ChannelStatus | undefined
   #failure: string | undefined
   #starting: Deferred<void> = deferred()
   #wishes: Wishes = {}
@@ -92,6 +94,7 @@ export class ChannelChild {
     switchboard.addChannel(id, thread)
     void thread.ended.then((cause) => this.#onEnded(cause))
     this.#thread = thread
+    if (isMessaging(this.config)) this.#log.info('Connecting')
     this.#state = 'starting'
     this.#starting = deferred()
     return this.#starting.promise
@@ -108,6 +111,18 @@ export class ChannelChild {
         .stop()
         .catch(() => {})
     await thread?.end(STOPPED)
+  }
+
+  /** Starts it, also if it has failed or is resting. */
+  async switchOn(): Promise<void> {
+    this.#crashes = []
+    await this.start()
+  }
+
+  async switchOff(): Promise<void> {
+    this.switchedOff = true
+    await this.stop()
+    this.#log.info('Stopped by the operator')
   }
 
   async restart(force: boolean): Promise<void> {
@@ -158,7 +173,8 @@ export class ChannelChild {
   #onStatus(status: ChannelStatus): void {
     const { connection, detail, url } = status
     const offered = this.reported?.access?.pairingCode
-    const changed = connection !== this.reported?.connection || detail !== this.reported.detail
+    const changed = connection !== this.#logged?.connection || detail !== this.#logged.detail
+    this.#logged = status
     this.reported = { ...status, detail: detail && this.#services.secrets.redactor.redact(detail) }
     const { pairingCode } = status.access ?? {}
     if (pairingCode && pairingCode !== offered) this.#offerPairing(pairingCode)
@@ -178,6 +194,8 @@ export class ChannelChild {
 
   #onEnded(cause: ErrorData): void {
     this.#thread = undefined
+    // The next thread's first report is news, whatever it says.
+    this.#logged = undefined
     this.#starting.promise.catch(() => {})
     this.#starting.reject(fromErrorData(cause))
     if (this.#state === 'stopping') {

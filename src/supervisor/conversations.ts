@@ -1,4 +1,5 @@
 import { messageOf } from '../base/errors.js'
+import type { Log } from '../base/log.js'
 import { MINUTE } from '../base/time.js'
 import type { Chat, NewMessage, Receipt } from '../chat/messages.js'
 import { languageOf } from '../chat/phrases/index.js'
@@ -7,6 +8,7 @@ import { parseCommand } from '../sessions/commands/table.js'
 import { answersOfDefeat } from '../sessions/recovery.js'
 import { type Finish, type Finished, repliesOf } from '../store/inbox.js'
 import { ConversationChild, type ConversationParent } from './conversation-child.js'
+import { whenThereIsRoom } from './room.js'
 import type { Services } from './services.js'
 import { SessionThreads } from './session-threads.js'
 import { Slots } from './slots.js'
@@ -22,12 +24,14 @@ export class Conversations implements ConversationParent {
   /** The names of those that are not on their way out. */
   readonly #byName = new Map<string, ConversationChild>()
   readonly #slots: Slots
+  readonly #log: Log
   readonly #sweeper: NodeJS.Timeout
   #open = false
 
   constructor(services: Services) {
     const { idleTimeoutMs } = services.config.gateway
     this.services = services
+    this.#log = services.logs.of('supervisor')
     this.threads = new SessionThreads(services, {
       finish: (finish, sessionOpen) => this.#finish(finish, sessionOpen),
       requestSlot: (id) => {
@@ -155,7 +159,11 @@ export class Conversations implements ConversationParent {
   async #finish(finish: Finish, sessionOpen: boolean): Promise<Finished> {
     const { store } = this.services
     const { conversation } = finish
-    const finished = await store.transact(({ inbox }) => inbox.finish(finish), Boolean(finish.move))
+    const finished = await whenThereIsRoom(
+      () => store.transact(({ inbox }) => inbox.finish(finish), Boolean(finish.move)),
+      this.#log,
+      () => this.#open,
+    )
     const child = this.#children.get(conversation)
     if (child?.state === 'running') Object.assign(child, { sessionOpen, lastUsedAt: Date.now() })
     if (finished.movedTo !== undefined) {

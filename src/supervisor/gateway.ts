@@ -56,7 +56,6 @@ export class Gateway {
   readonly #timers: NodeJS.Timeout[] = []
   #vitals: Vitals = { heapMb: 0, loopDelayMs: 0 }
   #stopControl: (() => Promise<void>) | undefined
-  /** The start and the reloads, one after another. */
   #changing: Promise<unknown> = Promise.resolve()
   #stopping: Promise<void> | undefined
 
@@ -80,7 +79,7 @@ export class Gateway {
       reread,
     )
     try {
-      await gateway.#change(() => gateway.#start(wishes))
+      await gateway.change(() => gateway.#start(wishes))
       return gateway
     } catch (error) {
       await gateway.stop()
@@ -128,7 +127,7 @@ export class Gateway {
   async reload(): Promise<Reloaded> {
     const reread = this.#reread
     if (!reread) throw new GatewayError('RELOAD_UNAVAILABLE', 'This gateway has its config from a program, not a file.')
-    return this.#change(() => reload(this, reread))
+    return this.change(() => reload(this, reread))
   }
 
   /** A step of a reload: makes a config the current one, and the channels match it. */
@@ -156,8 +155,8 @@ export class Gateway {
   }
 
   links(): ChannelLink[] {
-    return this.channels.flatMap(({ config, reported }) =>
-      reported?.url ? { channelId: config.id, url: reported.url, ...reported.access } : [],
+    return this.channels.flatMap(({ config, reported, switchedOff }) =>
+      reported?.url && !switchedOff ? { channelId: config.id, url: reported.url, ...reported.access } : [],
     )
   }
 
@@ -171,8 +170,9 @@ export class Gateway {
     if (this.#stopping) throw new GatewayError('GATEWAY_STOPPING', 'The gateway is stopping.')
   }
 
-  #change<Result>(work: () => Promise<Result>): Promise<Result> {
-    const done = this.#changing.then(work)
+  /** Runs what starts or stops channels, one after another, and none once the gateway is stopping. */
+  change<Result>(work: () => Promise<Result>): Promise<Result> {
+    const done = this.#changing.then(() => this.#refuseIfStopping()).then(work)
     this.#changing = done.catch(() => {})
     return done
   }
@@ -210,7 +210,7 @@ export class Gateway {
     )
   }
 
-  /** A port that cannot be had stops the start. Any other failure is that channel's alone. */
+  /** A port that cannot be had, or a damaged database, stops the start. Any other failure is that channel's alone. */
   async #startChannel(channel: ChannelChild, wishes: Wishes | undefined): Promise<void> {
     try {
       await channel.start({
@@ -218,7 +218,7 @@ export class Gateway {
         login: Boolean(this.services.operator && (wishes?.login || channel.config.forceLogin)),
       })
     } catch (error) {
-      if (codeOf(error) === 'LISTEN_FAILED') throw error
+      if (codeOf(error) === 'LISTEN_FAILED' || codeOf(error) === 'STORE_DAMAGED') throw error
     }
   }
 

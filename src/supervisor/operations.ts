@@ -1,12 +1,18 @@
 import type { Store } from '../store/store.js'
 import type { Gateway } from './gateway.js'
+import { clean } from './housekeeping.js'
 import { mediaFor, post } from './posting.js'
+import { cancel, startChannel, stopChannel } from './steering.js'
 
 /** All that an operator can ask of a running gateway. Each takes the gateway, and then plain data. */
 const OPERATIONS = {
   status: (gateway: Gateway) => gateway.status(),
   restart: (gateway: Gateway, name: string, force?: boolean) => gateway.restart(name, force),
   reload: (gateway: Gateway) => gateway.reload(),
+  clean: (gateway: Gateway) => clean(gateway.services),
+  startChannel,
+  stopChannel,
+  cancel,
   links: (gateway: Gateway) => gateway.links(),
   store: (gateway: Gateway, ...call: Parameters<Store['call']>) => gateway.services.store.call(...call),
   mediaFor,

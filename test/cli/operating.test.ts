@@ -1,0 +1,110 @@
+import { execFileSync, spawn } from 'node:child_process'
+import { appendFileSync, existsSync, readdirSync, readFileSync, statSync } from 'node:fs'
+import { join } from 'node:path'
+import t from 'tap'
+import { MAX_LOG_BYTES } from '../../src/cli/log-file.js'
+import { launchd } from '../../src/os/service/launchd.js'
+import { Gateway } from '../support/gateway.js'
+import { BIN, Home } from '../support/home.js'
+import { whenever } from '../support/waiting.js'
+
+t.test('cancel, channel, history and clean', async (t) => {
+  const gateway = await Gateway.start(t)
+  const history = async (...args) => JSON.parse((await gateway.cli('history', '--json', ...args)).stdout)
+  const socket = await gateway.socket('a')
+  t.match(await gateway.cli('cancel', 'ws:a'), { stdout: /Nothing is running/ })
+  const held = socket.send('hold never')
+  await socket.delta('before')
+  t.match((await history('ws:a')).messages, [{ direction: 'in', text: 'hold never', state: 'running' }])
+  t.match(await gateway.cli('cancel', 'ws:a'), { stdout: /Cancelling/ })
+  await socket.end(held)
+
+  t.match(await gateway.cli('channel', 'stop', 'nope'), { status: 1, stderr: /has: http, ws\./ })
+  await gateway.cli('channel', 'stop', 'ws')
+  await socket.closed
+  await gateway.call('post', 'ws:a', { text: 'while away' })
+  t.match((await history('ws:a', '-n', '1')).messages, [{ text: 'while away', state: 'pending' }])
+  gateway.config.gateway.maxFileBytes = 1000
+  gateway.home.write('config.json', gateway.config)
+  t.match(await gateway.cli('reload'), { stdout: /Restarted: http\./ })
+  t.equal((await gateway.actor('channel/ws')).state, 'stopped')
+  await gateway.cli('channel', 'start', 'ws')
+  await (await gateway.socket('a')).frame(({ text }) => text === 'while away')
+  t.match(await gateway.cli('clean'), { stdout: /Removed 0 expired/ })
+
+  await gateway.kill()
+  t.match((await history()).chats, [{ chat: 'ws:a', waiting: 0, undelivered: 0 }])
+  t.match(await gateway.cli('history', 'ws:a'), { stdout: /bot \(cancelled, delivered\)\n {4}before/ })
+  t.match(await gateway.cli('history', 'ws:b'), { status: 1, stderr: /Nothing is stored/ })
+  t.same(JSON.parse((await gateway.cli('clean', '--json')).stdout), { files: 0, records: 0 })
+})
+
+t.test('the log is private and rotated, and --tail follows it across that', async (t) => {
+  const gateway = await Gateway.start(t)
+  const file = join(gateway.folder, 'logs/gateway.log')
+  const tail = spawn(process.execPath, [BIN, 'log', '--tail'], { cwd: gateway.home.path, env: gateway.home.env })
+  t.teardown(() => tail.kill())
+  let output = ''
+  tail.stdout.on('data', (data) => {
+    output += data
+  })
+  await whenever(tail.stdout, 'data', () => output.includes('Started tia-gateway'))
+
+  appendFileSync(file, `${' '.repeat(MAX_LOG_BYTES)}\n`)
+  await gateway.http.ask('a', 'echo hi')
+  await whenever(tail.stdout, 'data', () => output.includes('http:a: turn completed'))
+  t.same(
+    [file, `${file}.1`].map((path) => statSync(path).mode & 0o777),
+    [0o600, 0o600],
+  )
+  await gateway.kill()
+  t.match(await gateway.cli('log'), { stdout: /Started tia-gateway.*turn completed.*Stopping/s })
+})
+
+t.test('a service keeps the variables that it needs, quoted', { skip: process.platform !== 'linux' }, async (t) => {
+  const home = new Home(t)
+  home.write('bin/systemctl', '#!/bin/sh\necho "$@" >> "$HOME/calls"\n', { mode: 0o755 })
+  const config = home.write('my $conf 100%.json', {
+    gateway: { name: 'mine' },
+    protocol: { agent: home.agent() },
+    channels: [{ type: 'http', token: `\${MY_TOKEN}` }],
+  })
+  // Nothing else is on the PATH, so the machine's own systemctl cannot be found.
+  const env = { PATH: join(home.path, 'bin'), MY_TOKEN: 'a"b\\c %h $x\nUser=x', no_proxy: 'localhost', OTHER: 'x' }
+  const service = (action, more) => home.cli(['service', action, '-c', config], { env: { ...env, ...more } })
+  const file = join(home.path, '.config/systemd/user/tia-gateway-mine.service')
+
+  t.match(await service('install', { PATH: home.workspace }), { status: 1, stderr: /There is no "systemctl"/ })
+  t.match(await service('install'), { status: 0, stdout: /keeps PATH, MY_TOKEN, no_proxy as/ })
+  const unit = readFileSync(file, 'utf8')
+  t.match(unit, `"supervise" "--config" "${home.path}/my $$conf 100%%.json"\n`)
+  t.match(unit, String.raw`Environment="MY_TOKEN=a\"b\\c %%h $x\nUser=x"`)
+  t.equal(statSync(file).mode & 0o777, 0o600)
+  await service('uninstall')
+  t.notOk(existsSync(file))
+  t.match(
+    readFileSync(join(home.path, 'calls'), 'utf8'),
+    /daemon-reload\n.* enable .*\n.* restart .*\n.* disable --now/,
+  )
+  t.same(readdirSync(join(file, '..')), [])
+})
+
+t.test('a launchd file keeps text as text', async (t) => {
+  const service = { id: 'x', command: ['a&b'], directory: '/', stopTimeoutSeconds: 35, errorFile: '/e' }
+  const plist = launchd.describe({ ...service, environment: { A: '</string>' } })
+  t.match(plist, '<array><string>a&#38;b</string></array>')
+  t.match(plist, '<key>A</key><string>&#60;/string&#62;</string>')
+})
+
+t.test('bash completes commands, their choices and their flags', async (t) => {
+  const home = new Home(t)
+  const { stdout: script } = await home.cli(['completion', 'bash'])
+  const complete = (...words) => {
+    const ask = `COMP_WORDS=(tia-gateway ${words.join(' ')}); COMP_CWORD=${words.length}; _tia_gateway; echo "\${COMPREPLY[*]}"`
+    return execFileSync('bash', ['-c', script + ask], { encoding: 'utf8' }).trim()
+  }
+  t.equal(complete('hi'), 'history')
+  t.equal(complete('channel', 'st'), 'start stop')
+  t.equal(complete('-c', 'x.json', 'log', '--t'), '--tail')
+  t.match(await home.cli(['log', '--help']), { stdout: /Examples:\n {2}tia-gateway log --tail/ })
+})

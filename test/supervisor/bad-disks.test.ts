@@ -1,0 +1,70 @@
+import { execFileSync } from 'node:child_process'
+import { chmodSync, existsSync, readFileSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import t from 'tap'
+import { Gateway } from '../support/gateway.js'
+
+async function refusal(t, gateway, why) {
+  const { status, stderr } = await gateway.cli('start', '-c', gateway.configPath)
+  t.equal(status, 1)
+  t.match(stderr, why)
+  t.notMatch(stderr, /\n\s+at /)
+}
+
+t.test(
+  'on a full disk nothing is acknowledged, and a finished answer waits for room',
+  { skip: !existsSync('/usr/bin/prlimit') },
+  async (t) => {
+    const gateway = await Gateway.start(t)
+    const limitFiles = (bytes) => execFileSync('prlimit', [`--pid=${gateway.process.pid}`, `--fsize=${bytes}:`])
+    const socket = await gateway.socket('a')
+    const running = socket.send('hold gate')
+    await socket.delta('before')
+
+    limitFiles(1)
+    gateway.home.openGate('gate')
+    await gateway.logged(({ msg }) => msg.startsWith('An answer waits'))
+    t.match(await gateway.http.request('POST', '/chat', { id: 'b', message: 'echo lost' }), {
+      status: 503,
+      body: /Make room/,
+    })
+    const refused = socket.send('echo lost')
+    t.match(await socket.end(refused), { type: 'error', message: /Make room/ })
+    t.notOk(socket.all('accepted').some(({ id }) => id === refused))
+
+    limitFiles('unlimited')
+    t.match(await socket.end(running), { type: 'message', text: 'before after' })
+    t.equal(await gateway.http.ask('b', 'echo fine'), 'fine')
+    t.same(gateway.home.prompts(), ['hold gate', 'echo fine'])
+  },
+)
+
+t.test('a damaged or newer database is named, and left as it is', async (t) => {
+  const gateway = await Gateway.start(t)
+  const path = join(gateway.folder, 'gateway.db')
+  await gateway.kill()
+  const good = readFileSync(path)
+  const newer = Buffer.from(good)
+  newer.writeUInt32BE(9999, 60)
+  const cases = [
+    [Buffer.from('not a database '.repeat(500)), /Restore it from a backup/],
+    [Buffer.from(good).fill(0xff, 4096), /Restore it from a backup/],
+    [newer, /written by a newer tia-gateway/],
+  ]
+  for (const [content, why] of cases) {
+    writeFileSync(path, content)
+    await refusal(t, gateway, why)
+    // SQLite counts openings in the first 100 bytes.
+    t.ok(readFileSync(path).subarray(100).equals(content.subarray(100)))
+  }
+})
+
+t.test('a home that cannot be written is named', async (t) => {
+  const gateway = Gateway.create(t)
+  await t.test('read-only', { skip: process.getuid?.() === 0 }, async (t) => {
+    chmodSync(gateway.home.path, 0o500)
+    await refusal(t, gateway, /must be able to read and write there/).finally(() => chmodSync(gateway.home.path, 0o700))
+  })
+  gateway.home.write('.tia-gateway', 'a file')
+  await refusal(t, gateway, /A file stands where a folder belongs/)
+})
