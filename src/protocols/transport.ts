@@ -1,9 +1,9 @@
-import type { Duplex } from 'node:stream'
+import type { Readable, Writable } from 'node:stream'
 
 /** A running agent program. Only the transport knows where it runs. */
 export interface AgentPipe {
-  /** Its standard input and output. */
-  readonly stream: Duplex
+  readonly stdin: Writable
+  readonly stdout: Readable
   /** It is being fetched first, which can take minutes. */
   readonly downloading: boolean
   /** Resolves, with a sentence on how it ended, once it and all that it started are gone. */
@@ -12,4 +12,8 @@ export interface AgentPipe {
   end(): void
 }
 
-export type AgentTransport = (agentId: string) => Promise<AgentPipe>
+/** A program that the built-in agent runs: a shell command, or one of its MCP servers. */
+export type ToolProcess = { cwd: string } & ({ type: 'shell'; command: string } | { type: 'mcp'; server: string })
+
+/** Starts the agent's own program, or else `tool` with the agent's environment. */
+export type AgentTransport = (agentId: string, tool?: ToolProcess) => Promise<AgentPipe>
