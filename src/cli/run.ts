@@ -21,16 +21,12 @@ const NO_CONFIG = `There is no config for this directory. Either:
 
 export async function start(options: RunOptions): Promise<void> {
   const config = await configFor(options)
-  const agent = config.agents[config.defaultAgent]
-  print(
-    printable(
-      `Agent: ${agent?.label} in ${agent?.cwd}\nLog:   ${logFileOf(config.gateway.name)}\nCtrl-C stops the gateway.\n`,
-    ),
-  )
   const { gateway, stopped } = await run(config, options, {
     sink: plainLines(config.gateway.logLevel === 'debug'),
     operator: terminalOperator,
   })
+  const agent = config.agents[config.defaultAgent]
+  print(printable(`\n  Agent: ${agent?.label} in ${agent?.cwd}\n  Log: ${logFileOf(config.gateway.name)}`))
   for (const { channelId, webLink, token } of gateway.links()) {
     // A token goes to a terminal, or to whoever asked for the link with --web; never by default into a captured log.
     const shown = !token || process.stdout.isTTY || options.web

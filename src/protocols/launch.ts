@@ -1,4 +1,5 @@
 import which from 'which'
+import { inShell } from '../os/shell-command.js'
 import type { AcpSettings, AgentSettings, CommandLine } from './settings.js'
 import type { ToolProcess } from './transport.js'
 
@@ -11,17 +12,6 @@ export interface Program extends CommandLine {
   shell?: boolean
 }
 
-/**
- * Runs "$0" -c "$1" beside a watcher that kills the whole process group once standard input closes. That happens
- * however the gateway or its thread ends, even when nobody is left to send a signal.
- */
-const TETHERED = `exec 3<&0
-{ read -r _ <&3; kill -s KILL 0; } >/dev/null 2>&1 &
-"$0" -c "$1" </dev/null 2>&1 3<&-
-status=$?
-kill $!; wait $! 2>/dev/null
-exit $status`
-
 export function programOf(agent: AgentSettings, tool: ToolProcess | undefined): Program {
   const common = { agentId: agent.id, cwd: tool?.cwd ?? agent.cwd, env: agent.env }
   if (tool?.type === 'shell') return { ...common, role: 'command', ...inShell(tool.command) }
@@ -29,11 +19,6 @@ export function programOf(agent: AgentSettings, tool: ToolProcess | undefined): 
   if (server && 'command' in server)
     return { ...common, ...server, role: 'MCP server', env: { ...agent.env, ...server.env } }
   return { ...common, role: 'agent', ...commandLineOf(agent as AcpSettings) }
-}
-
-function inShell(command: string): Pick<Program, 'command' | 'args' | 'shell'> {
-  if (process.platform === 'win32') return { command: `(${command}) <NUL 2>&1`, args: [], shell: true }
-  return { command: '/bin/sh', args: ['-c', TETHERED, which.sync('bash', { nothrow: true }) ?? '/bin/sh', command] }
 }
 
 /** Where the agent's own program is installed, if it is. */

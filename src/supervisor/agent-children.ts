@@ -4,6 +4,9 @@ import type { SpawnRequest } from '../sessions/contract.js'
 import { AgentChild, killTree } from './agent-child.js'
 import type { Services } from './services.js'
 
+/** The agents whose download has been mentioned. */
+const announced = new WeakSet<AgentSettings>()
+
 /** The agent processes of one session thread. They end with it. */
 export class AgentChildren {
   readonly #services: Services
@@ -32,10 +35,11 @@ export class AgentChildren {
       store.transact(({ processes }) => processes.remove(request.mark), false).catch(() => {})
     })
     await child.started
-    if (usesNpx(program))
-      this.#services.logs
-        .of(`agent/${agent.id}`)
-        .info(`Starting ${agent.label} with npx. The first time, it is downloaded, which can take minutes.`)
+    if (program.role === 'agent' && usesNpx(program) && !announced.has(agent)) {
+      announced.add(agent)
+      const log = this.#services.logs.of(`agent/${agent.id}`)
+      log.info(`Starting ${agent.label} with npx. The first time, it is downloaded, which can take minutes.`)
+    }
     return { downloading: usesNpx(program) }
   }
 

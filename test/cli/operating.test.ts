@@ -4,6 +4,8 @@ import { join } from 'node:path'
 import t from 'tap'
 import { MAX_LOG_BYTES } from '../../src/cli/log-file.js'
 import { launchd } from '../../src/os/service/launchd.js'
+import { PLATFORMS } from '../channels/suite/platforms.js'
+import { Stage } from '../channels/suite/stage.js'
 import { Gateway } from '../support/gateway.js'
 import { BIN, Home } from '../support/home.js'
 import { whenever } from '../support/waiting.js'
@@ -37,6 +39,19 @@ t.test('cancel, channel, history and clean', async (t) => {
   t.match(await gateway.cli('history', 'ws:a'), { stdout: /bot \(cancelled, delivered\)\n {4}before/ })
   t.match(await gateway.cli('history', 'ws:b'), { status: 1, stderr: /Nothing is stored/ })
   t.same(JSON.parse((await gateway.cli('clean', '--json')).stdout), { files: 0, records: 0 })
+})
+
+t.test('history tells what a platform has taken from what it has not', async (t) => {
+  const stage = await Stage.start(t, PLATFORMS.telegram)
+  const phone = stage.phone()
+  await phone.ask('echo one')
+  stage.fake.fail('sendMessage', 'rate-limit', { retryAfter: 280 })
+  await phone.write('echo two')
+  await stage.gateway.logged(({ next }) => next === 'wait')
+  const { chats } = JSON.parse((await stage.gateway.cli('history', '--json')).stdout)
+  t.match(chats, [{ messages: 2, undelivered: 1 }])
+  const { stdout } = await stage.gateway.cli('history', chats[0].chat)
+  t.match(stdout, /\(delivered\)\s+one.*\(pending.*\)\s+two/s)
 })
 
 t.test('the log is private and rotated, and --tail follows it across that', async (t) => {

@@ -2,7 +2,12 @@ import { execFileSync } from 'node:child_process'
 import { chmodSync, existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import t from 'tap'
+import { PLATFORMS } from '../channels/suite/platforms.js'
+import { Stage } from '../channels/suite/stage.js'
 import { Gateway } from '../support/gateway.js'
+
+const needsFileLimits = { skip: !existsSync('/usr/bin/prlimit') }
+const limitFiles = (gateway, bytes) => execFileSync('prlimit', [`--pid=${gateway.process.pid}`, `--fsize=${bytes}:`])
 
 async function refusal(t, gateway, why) {
   const { status, stderr } = await gateway.cli('start', '-c', gateway.configPath)
@@ -11,33 +16,28 @@ async function refusal(t, gateway, why) {
   t.notMatch(stderr, /\n\s+at /)
 }
 
-t.test(
-  'on a full disk nothing is acknowledged, and a finished answer waits for room',
-  { skip: !existsSync('/usr/bin/prlimit') },
-  async (t) => {
-    const gateway = await Gateway.start(t)
-    const limitFiles = (bytes) => execFileSync('prlimit', [`--pid=${gateway.process.pid}`, `--fsize=${bytes}:`])
-    const socket = await gateway.socket('a')
-    const running = socket.send('hold gate')
-    await socket.delta('before')
+t.test('on a full disk nothing is acknowledged, and a finished answer waits for room', needsFileLimits, async (t) => {
+  const gateway = await Gateway.start(t)
+  const socket = await gateway.socket('a')
+  const running = socket.send('hold gate')
+  await socket.delta('before')
 
-    limitFiles(1)
-    gateway.home.openGate('gate')
-    await gateway.logged(({ msg }) => msg.startsWith('An answer waits'))
-    t.match(await gateway.http.request('POST', '/chat', { id: 'b', message: 'echo lost' }), {
-      status: 503,
-      body: /Make room/,
-    })
-    const refused = socket.send('echo lost')
-    t.match(await socket.end(refused), { type: 'error', message: /Make room/ })
-    t.notOk(socket.all('accepted').some(({ id }) => id === refused))
+  limitFiles(gateway, 1)
+  gateway.home.openGate('gate')
+  await gateway.logged(({ msg }) => msg.startsWith('An answer waits'))
+  t.match(await gateway.http.request('POST', '/chat', { id: 'b', message: 'echo lost' }), {
+    status: 503,
+    body: /Make room/,
+  })
+  const refused = socket.send('echo lost')
+  t.match(await socket.end(refused), { type: 'error', message: /Make room/ })
+  t.notOk(socket.all('accepted').some(({ id }) => id === refused))
 
-    limitFiles('unlimited')
-    t.match(await socket.end(running), { type: 'message', text: 'before after' })
-    t.equal(await gateway.http.ask('b', 'echo fine'), 'fine')
-    t.same(gateway.home.prompts(), ['hold gate', 'echo fine'])
-  },
-)
+  limitFiles(gateway, 'unlimited')
+  t.match(await socket.end(running), { type: 'message', text: 'before after' })
+  t.equal(await gateway.http.ask('b', 'echo fine'), 'fine')
+  t.same(gateway.home.prompts(), ['hold gate', 'echo fine'])
+})
 
 t.test('a damaged or newer database is named, and left as it is', async (t) => {
   const gateway = await Gateway.start(t)
@@ -68,3 +68,24 @@ t.test('a home that cannot be written is named', async (t) => {
   gateway.home.write('.tia-gateway', 'a file')
   await refusal(t, gateway, /A file stands where a folder belongs/)
 })
+
+t.test(
+  'a chat app is not told of a message that found no room, so it is answered later',
+  needsFileLimits,
+  async (t) => {
+    const stage = await Stage.start(t, PLATFORMS.telegram)
+    const { gateway, home } = stage
+    const phone = stage.phone()
+    await phone.write('hold gate')
+    await home.prompted('hold gate')
+    limitFiles(gateway, 1)
+    await phone.write('echo second')
+    home.openGate('gate')
+    await gateway.logged(({ msg }) => msg.startsWith('An answer waits'))
+    await gateway.logged(({ actor, msg }) => actor === 'channel/chat' && msg.includes('Make room'))
+    limitFiles(gateway, 'unlimited')
+    await phone.sees('after')
+    await phone.sees('second')
+    t.same(home.prompts(), ['hold gate', 'echo second'])
+  },
+)

@@ -1,13 +1,14 @@
 import * as z from 'zod'
 import { excerpt } from '../../../base/text.js'
 import { SECOND } from '../../../base/time.js'
+import { hasPosixShell } from '../../../os/shell.js'
 import type { AgentPipe } from '../../transport.js'
 import { Clipping } from '../clip.js'
 import { describeTool, MAX_OUTPUT_LENGTH, type Spawn, type Tool } from './tool.js'
 
 const bash = describeTool(
   'bash',
-  `Runs a command in a fresh ${process.platform === 'win32' ? 'cmd.exe' : 'shell'} in the working directory, without input. Whatever it leaves running is ended when it exits.`,
+  `Runs a command in a fresh ${hasPosixShell() ? 'shell' : 'cmd.exe'} in the working directory, without input. Whatever it leaves running is ended when it exits.`,
   { command: z.string().min(1), timeout_seconds: z.number().min(1).max(1800).default(120) },
 )
 
