@@ -93,7 +93,7 @@ export async function main(argv: string[]): Promise<void> {
     process.removeAllListeners('warning')
     await createProgram().parseAsync(argv)
   } catch (error) {
-    const failure = (await import('../os/failures.js')).explainFailure(error)
+    const failure = (await import('../base/failures.js')).explainFailure(error)
     if (!failure) throw error
     process.stderr.write(`${failure.message}\n`)
     process.exitCode = 1

@@ -1,9 +1,9 @@
 // `start` and `supervise`: the same gateway, for a person and for a service manager.
 import { codeOf, GatewayError, messageOf } from '../base/errors.js'
+import { explainFailure } from '../base/failures.js'
 import type { Wishes } from '../channels/contract.js'
 import { type Config, loadConfig, type Overrides } from '../config/config.js'
 import { configOrNothing, findConfig, launchDirectory, rememberConfig } from '../config/directories.js'
-import { explainFailure } from '../os/failures.js'
 import { stopSignal } from '../os/signals.js'
 import { Gateway, type StartOptions } from '../supervisor/gateway.js'
 import { logFileOf, withLogFile } from './log-file.js'

@@ -2,7 +2,7 @@ import { closeSync, existsSync, mkdirSync, openSync } from 'node:fs'
 import { dirname } from 'node:path'
 import type { DatabaseSync, SQLInputValue, StatementSync } from 'node:sqlite'
 import { GatewayError, messageOf } from '../base/errors.js'
-import { ALLOW_WRITING, MAKE_ROOM, remedyFor } from '../os/failures.js'
+import { ALLOW_WRITING, MAKE_ROOM, remedyFor } from '../base/failures.js'
 import { MIGRATIONS } from './migrations.js'
 
 interface Job {

@@ -31,7 +31,7 @@ t.test('the state is private, and only one gateway has it open', async (t) => {
 
 t.test('a damaged or newer database is refused and left as it is', async (t) => {
   const damaged = home.write('damaged.db', 'not a database, but long enough to be taken for one'.repeat(100))
-  await t.rejects(Store.open(damaged), { code: 'STORE_FAILED', message: /not a database.*Nothing was deleted/ })
+  await t.rejects(Store.open(damaged), { code: 'STORE_DAMAGED', message: /not a database.*Nothing was deleted/ })
   t.match(readFileSync(damaged, 'utf8'), /^not a database/)
 
   const newer = join(home.path, 'newer.db')

@@ -1,4 +1,4 @@
-import { codeOf, GatewayError, messageOf } from '../base/errors.js'
+import { codeOf, GatewayError, messageOf } from './errors.js'
 
 export const MAKE_ROOM = 'The disk is full, or a limit on file sizes is reached. Make room there.'
 export const ALLOW_WRITING = 'This user must be able to read and write there: check the owner, the mode and the mount.'
