@@ -3,6 +3,8 @@ import { Argument, Command, Option } from 'commander'
 import { GatewayError } from '../base/errors.js'
 import { LOG_LEVELS } from '../base/log.js'
 import { VERSION } from '../base/version.js'
+import { addExamples } from './examples.js'
+import { addOperatingCommands } from './operating-commands.js'
 import { optionsOf, reporting, withConfig } from './options.js'
 import { isTerminal } from './output.js'
 import { addSetupCommands } from './setup-commands.js'
@@ -91,6 +93,8 @@ function createProgram(): Command {
     .description('be an ACP agent on standard input and output, so that an editor can join conversations')
     .argument('[chat]', '<channel id>:<chat id>, whose conversation each new session joins')
     .action(async (chat, _options, command) => (await import('./acp/command.js')).serveAcp(chat, optionsOf(command)))
+  addOperatingCommands(program)
+  addExamples(program)
   return program
 }
 
@@ -102,8 +106,9 @@ export async function main(argv: string[]): Promise<void> {
     process.removeAllListeners('warning')
     await createProgram().parseAsync(argv)
   } catch (error) {
-    if (!(error instanceof GatewayError)) throw error
-    process.stderr.write(`${error.message}\n`)
+    const failure = (await import('../base/failures.js')).explainFailure(error)
+    if (!failure) throw error
+    process.stderr.write(`${failure.message}\n`)
     process.exitCode = 1
   }
   // Some platforms' libraries leave timers running for minutes.

@@ -11,12 +11,14 @@ import { ProcessMarks } from './process-marks.js'
 import { Schedules } from './schedules.js'
 import { Seats } from './seats.js'
 import { Spending } from './spending.js'
+import { Timeline } from './timeline.js'
 
 export interface Tables {
   bindings: Bindings
   inbox: Inbox
   outbox: Outbox
   history: History
+  timeline: Timeline
   chatList: ChatList
   ledger: Ledger
   llmSessions: LlmSessions
@@ -62,6 +64,7 @@ export class Store {
       inbox,
       schedules: new Schedules(db, bindings, inbox),
       history: new History(db),
+      timeline: new Timeline(db),
       chatList: new ChatList(db, bindings),
       ledger: new Ledger(db, outbox),
       llmSessions: new LlmSessions(db),
