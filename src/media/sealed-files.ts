@@ -1,5 +1,5 @@
 // Transfers of files that a platform keeps encrypted. The ciphertext is a file of its own for as long as it is needed.
-import { mkdir, rm } from 'node:fs/promises'
+import { mkdir, readdir, rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import type { Scheme, Summary } from './ciphers.js'
 import { inMediaPool } from './media-pool.js'
@@ -7,6 +7,7 @@ import { download, type Payload, type Route, rawPayload, type Target } from './t
 import { damaged, tooLarge } from './transfer-errors.js'
 
 const MOST_PADDING = 16
+const SUFFIX = '.sealed'
 
 interface SealedSource {
   url: string
@@ -26,7 +27,7 @@ export interface Sealed {
 export async function downloadSealed(route: Route, source: SealedSource, into: Target): Promise<void> {
   const { scheme, expected, ...request } = source
   if ((expected.size ?? 0) > into.maxBytes) throw tooLarge(into.maxBytes)
-  const from = `${into.path}.sealed`
+  const from = into.path + SUFFIX
   try {
     await download(route, request, { path: from, maxBytes: into.maxBytes + MOST_PADDING + (scheme.mac?.length ?? 0) })
     const plain = await inMediaPool('decrypt', { from, to: into.path, scheme })
@@ -41,7 +42,15 @@ export async function downloadSealed(route: Route, source: SealedSource, into: T
   }
 }
 
-/** Encrypts a file into `folder` for the time of `use`. The next attempt with that key replaces what a crash left. */
+/** Removes what a crash left of `withSealed`. For the holder of the account, before it sends anything. */
+export async function discardSealed(folder: string): Promise<void> {
+  const names = await readdir(folder).catch(() => [])
+  await Promise.all(
+    names.filter((name) => name.endsWith(SUFFIX)).map((name) => rm(join(folder, name), { force: true })),
+  )
+}
+
+/** Encrypts a file into `folder` for the time of `use`. */
 export async function withSealed<T>(
   file: { key: string; path: string },
   scheme: Scheme,
@@ -49,7 +58,7 @@ export async function withSealed<T>(
   use: (sealed: Sealed) => Promise<T>,
 ): Promise<T> {
   await mkdir(folder, { recursive: true, mode: 0o700 })
-  const to = join(folder, `${file.key}.sealed`)
+  const to = join(folder, file.key + SUFFIX)
   try {
     const summaries = await inMediaPool('encrypt', { from: file.path, to, scheme })
     return await use({ ...summaries, payload: rawPayload(to, summaries.sealed.size) })

@@ -78,8 +78,10 @@ class MessagingChannel implements Channel {
 
   async #connect(platform: Platform<never>, base: PlatformContext<never>): Promise<void> {
     const context = this.#context
+    const over = new AbortController()
     const connector = await platform.open({
       ...base,
+      signal: AbortSignal.any([base.signal, over.signal]),
       commands: context.commands,
       receive: (messages) => intake.receive(messages),
       press: (press) => intake.press(press),
@@ -98,10 +100,11 @@ class MessagingChannel implements Channel {
     await downloads.resume()
     await delivery.resume(this.#early ?? [])
     this.#report({ access: { pairingCode: await doorkeeper.pairingCode() } })
-    await this.#runUnderLease(connector, delivery)
+    await this.#runUnderLease(connector, delivery, over)
   }
 
-  async #runUnderLease(connector: Connector, delivery: Delivery): Promise<void> {
+  /** Aborting `over` stops the connector. */
+  async #runUnderLease(connector: Connector, delivery: Delivery, over: AbortController): Promise<void> {
     const { type, folder, wishes } = this.#context
     const { signal } = this.#stopped
     const lease = new Lease(`${type} ${connector.account}`, folder)
@@ -111,16 +114,18 @@ class MessagingChannel implements Channel {
       }),
     )
     this.#report({ detail: undefined })
-    const over = new AbortController()
+    const running = connector.run()
     const lost = lease.untilLost(over.signal).then(() => {
       throw new GatewayError('RELOAD', 'Another gateway has taken this account over.')
     })
     try {
-      await Promise.race([connector.run(), lost, delivery.broken])
+      await Promise.race([running, lost, delivery.broken])
       if (!signal.aborted) throw new Error('The connector stopped by itself.')
     } finally {
+      delivery.setOnline(false)
       over.abort()
-      await lease.release()
+      // The next holder works on the same stored login, so the connector must be done with it.
+      if (await succeedsWithin(Promise.allSettled([running]), SIGN_OFF_MS)) await lease.release()
     }
   }
 

@@ -1,6 +1,7 @@
 import { once } from 'node:events'
 import { messageOf } from '../../base/errors.js'
 import { sendAsPictureOrFile } from '../../media/picture-or-file.js'
+import { discardSealed } from '../../media/sealed-files.js'
 import type { Target } from '../../media/transfer.js'
 import {
   type Capabilities,
@@ -63,6 +64,7 @@ class WechatConnector implements Connector {
   async run(): Promise<void> {
     // Not read at `open`: another process may have held the account, and read on, since then.
     await this.#bookmark.load()
+    await discardSealed(this.#context.directory)
     const poller = new Poller(this.#context, this.#api)
     while (true) {
       const updates = await poller.next(this.#bookmark.cursor)

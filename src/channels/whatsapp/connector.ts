@@ -1,4 +1,5 @@
 import { DisconnectReason, jidNormalizedUser, type WAMessage } from '@whiskeysockets/baileys'
+import { discardSealed } from '../../media/sealed-files.js'
 import type { Target } from '../../media/transfer.js'
 import {
   type Capabilities,
@@ -68,6 +69,7 @@ class WhatsappConnector implements Connector {
     // Read again: another process may have held the account, and moved its keys on, since `open`.
     const stored = await logins.find()
     if (accountOf(stored) !== this.account) throw new Error('Another WhatsApp account was linked meanwhile.')
+    await discardSealed(context.directory)
     const store = await logins.use(stored)
     try {
       const people = await People.load(authDirectoryOf(context), stored.creds, store.keys)

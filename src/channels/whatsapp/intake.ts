@@ -5,7 +5,7 @@ import { AsyncResource } from 'node:async_hooks'
 import {
   type BinaryNode,
   decodeMessageNode,
-  getBinaryNodeChildren,
+  getBinaryNodeChild,
   proto,
   unpadRandomMax16,
   type WAMessage,
@@ -13,12 +13,15 @@ import {
 import type { Connection } from './connection.js'
 import type { LinkedCreds } from './logins.js'
 
+type Handler = (stanza: BinaryNode) => Promise<void>
+
 export class Intake {
   readonly #connection: Connection
   readonly #creds: LinkedCreds
   readonly #store: (message: WAMessage) => Promise<void>
-  /** Decryption is given nothing but the ciphertext. */
-  readonly #stanzas = new WeakMap<Uint8Array, BinaryNode>()
+  /** The one whose turn it is. Decryption is given nothing but the ciphertext. */
+  #stanza!: BinaryNode
+  #lastTurn: Promise<unknown> = Promise.resolve()
   /** Ids that are stored, and that the library has yet to announce. */
   readonly #taken = new Set<WAMessage['key']['id']>()
   readonly #underWay = new Set<Promise<unknown>>()
@@ -32,18 +35,19 @@ export class Intake {
 
     const { ev, ws, signalRepository: signal } = connection.socket
     const { decryptMessage, decryptGroupMessage } = signal
-    signal.decryptMessage = (sealed) => this.#decrypt(sealed.ciphertext, () => decryptMessage(sealed))
-    signal.decryptGroupMessage = (sealed) => this.#decrypt(sealed.msg, () => decryptGroupMessage(sealed))
-    ws.prependListener('CB:message', (stanza: BinaryNode) => {
-      for (const { content } of getBinaryNodeChildren(stanza, 'enc')) {
-        if (content instanceof Uint8Array) this.#stanzas.set(content, stanza)
-      }
+    signal.decryptMessage = (sealed) => this.#decrypt(() => decryptMessage(sealed))
+    signal.decryptGroupMessage = (sealed) => this.#decrypt(() => decryptGroupMessage(sealed))
+
+    // The library queues only the backlog. It starts on live messages at once, so they overtake that and each other.
+    const handlers = ws.listeners('CB:message') as Handler[]
+    ws.removeAllListeners('CB:message').on('CB:message', (stanza: BinaryNode) => {
+      this.#lastTurn = this.#lastTurn.then(() => this.#take(stanza, handlers))
     })
 
-    // A few come without a ciphertext of their own: view-once messages, and those that our phone passes on.
+    // Those that our phone passes on come without a stanza of their own.
     ev.on('messages.upsert', ({ messages }) => {
       for (const message of messages) {
-        if (!this.#taken.delete(message.key.id)) this.#track(this.#hand(message))
+        if (!this.#taken.delete(message.key.id)) void this.#track(this.#hand(message))
       }
     })
   }
@@ -54,27 +58,45 @@ export class Intake {
     if (this.#failure) throw this.#failure.error
   }
 
-  #decrypt(ciphertext: Uint8Array, decrypt: () => Promise<Uint8Array>): Promise<Uint8Array> {
+  async #take(stanza: BinaryNode, handlers: Handler[]): Promise<void> {
+    const { ws } = this.#connection.socket
+    this.#stanza = stanza
+    if (ws.isOpen && getBinaryNodeChild(stanza, 'unavailable')?.attrs.type === 'view_once') {
+      // A failure to store it ends the connection, and a stanza that makes no sense is for the library to refuse.
+      await this.#track(this.#takeViewOnce()).catch(() => {})
+    }
+    // Without the mark, the library's handler resolves when it is done with the message.
+    const { offline: _, ...attrs } = stanza.attrs
+    if (ws.isOpen) await Promise.allSettled(handlers.map((handle) => handle({ ...stanza, attrs })))
+  }
+
+  /** It has nothing to decrypt, and the library would announce it after later messages. */
+  async #takeViewOnce(): Promise<void> {
+    const envelope = this.#envelope()
+    await this.#handEarly({ ...envelope, key: { ...envelope.key, isViewOnce: true } })
+  }
+
+  #decrypt(decrypt: () => Promise<Uint8Array>): Promise<Uint8Array> {
     const { ws, authState } = this.#connection.socket
     // Sends lock our own id too. Were one to overlap, each would overwrite the other's step of the session.
     const decrypted = authState.keys.transaction(async () => {
       if (!ws.isOpen) throw new Error('The message is left for the next connection')
       const plaintext = await decrypt()
-      const stanza = this.#stanzas.get(ciphertext)
-      if (stanza) {
-        await this.#hand(this.#assemble(stanza, plaintext))
-        this.#taken.add(stanza.attrs.id)
-      }
+      const message = proto.Message.decode(unpadRandomMax16(plaintext))
+      await this.#handEarly({ ...this.#envelope(), message: message.deviceSentMessage?.message ?? message })
       return plaintext
     }, this.#creds.me.id)
-    this.#track(decrypted)
-    return decrypted
+    return this.#track(decrypted)
   }
 
-  #assemble(stanza: BinaryNode, plaintext: Uint8Array): WAMessage {
+  #envelope(): WAMessage {
     const { id, lid = '' } = this.#creds.me
-    const message = proto.Message.decode(unpadRandomMax16(plaintext))
-    return { ...decodeMessageNode(stanza, id, lid).fullMessage, message: message.deviceSentMessage?.message ?? message }
+    return decodeMessageNode(this.#stanza, id, lid).fullMessage
+  }
+
+  async #handEarly(message: WAMessage): Promise<void> {
+    await this.#hand(message)
+    this.#taken.add(message.key.id)
   }
 
   async #hand(message: WAMessage): Promise<void> {
@@ -88,9 +110,10 @@ export class Intake {
     }
   }
 
-  #track(work: Promise<unknown>): void {
+  #track<T>(work: Promise<T>): Promise<T> {
     const forget = (): boolean => this.#underWay.delete(work)
     this.#underWay.add(work)
     work.then(forget, forget)
+    return work
   }
 }

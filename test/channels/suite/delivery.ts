@@ -94,15 +94,6 @@ export function deliverySuite(t, platform) {
       })
     }
 
-    t.test('a reply that cannot be delivered is parked, and goes first at the next message', async (t) => {
-      const phone = stage.phone()
-      fake.failSends('server-error', 3, phone.user)
-      t.match(await phone.ask('echo parked'), /^A reply could not be delivered/)
-      await phone.write('echo next')
-      await phone.sees(/^next/)
-      t.same(phone.texts.slice(1), ['parked', 'next'])
-    })
-
     t.test('a reply that is refused holds up no later one', async (t) => {
       const phone = stage.phone()
       fake.failSends('refuse', 2, phone.user)
@@ -133,6 +124,18 @@ export function deliverySuite(t, platform) {
       await stage.phone().ask('echo done')
       stage.check(t)
     })
+  })
+
+  // On a stage of its own: a lost answer in another chat may drop the connection, whose return unparks everything.
+  t.test('a reply that cannot be delivered is parked, and goes first at the next message', async (t) => {
+    const stage = await Stage.start(t, platform)
+    const phone = stage.phone()
+    stage.fake.failSends('server-error', 3, phone.user)
+    t.match(await phone.ask('echo parked'), /^A reply could not be delivered/)
+    await phone.write('echo next')
+    await phone.sees(/^next/)
+    t.same(phone.texts.slice(1), ['parked', 'next'])
+    stage.check(t)
   })
 
   t.test('a long turn is seen to go on, and nothing of it is shown twice, also if its channel crashes', async (t) => {

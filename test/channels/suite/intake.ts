@@ -82,14 +82,28 @@ export function intakeSuite(t, platform) {
     stage.check(t)
   })
 
-  t.test('past the rate limit messages wait, with one notice, and none is lost', async (t) => {
-    const stage = await Stage.start(t, platform, { rateLimitMax: 1, rateLimitWindowMs: 3000 })
+  t.test('past the rate limit messages wait, with one notice', async (t) => {
+    const stage = await Stage.start(t, platform, { rateLimitMax: 1, rateLimitWindowMs: 3_600_000 })
     const phone = stage.phone()
-    for (const word of ['one', 'two', 'three']) await phone.write(`echo ${word}`)
-    await phone.sees('three')
-    t.match(
-      phone.texts.filter((text) => !text.startsWith('Queued')),
-      ['one', /^That is a lot at once/, 'two', 'three'],
+    await phone.ask('echo one')
+    t.match(await phone.ask('echo two'), /^That is a lot at once/)
+    for (const text of ['echo three', '/queue']) await phone.write(text)
+    await phone.sees(/^2 messages waiting/)
+    t.equal(phone.texts.filter((text) => text.startsWith('That is a lot')).length, 1)
+    t.same(stage.home.prompts(), ['echo one'])
+    stage.check(t)
+  })
+
+  t.test('what the rate limit holds back is answered later, in order', async (t) => {
+    const stage = await Stage.start(t, platform, { rateLimitMax: 1, rateLimitWindowMs: 2000 })
+    const phone = stage.phone()
+    const words = ['one', 'two', 'three']
+    for (const word of words) await phone.write(`echo ${word}`)
+    await phone.sees(/^three/)
+    // Which of them has to wait depends on how long the turns take.
+    t.same(
+      phone.texts.filter((text) => !/^(Queued|That is a lot)/.test(text)),
+      words,
     )
     stage.check(t)
   })

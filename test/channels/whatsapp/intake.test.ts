@@ -1,19 +1,26 @@
+import { once } from 'node:events'
 import t from 'tap'
+import { VIEW_ONCE } from '../../../src/channels/whatsapp/content.js'
 import { textsOf } from '../wechat/harness.js'
 import { connected, setUp } from './harness.js'
 
 for (const endOfBacklog of [true, false]) {
   t.test(
-    `what came while we were down is stored in order ${endOfBacklog ? 'with' : 'without'} an end mark`,
+    `what came while we were down is stored in order, before what is live, ${endOfBacklog ? 'with' : 'without'} an end mark`,
     async (t) => {
       const { fake, friend, start } = await setUp(t)
       fake.switches.endOfBacklog = endOfBacklog
       fake.write(friend, 'one', { sentAt: Date.now() - 6 * 3_600_000 })
       fake.write(friend, 'two', { chat: fake.group(friend) })
-      const last = fake.write(friend, 'three')
+      fake.write(friend, 'three')
+      const live = once(fake.events, 'logged-in').then(() => [
+        fake.write(friend, 'four'),
+        fake.post(friend, null),
+        fake.write(friend, 'five', { addressing: 'lid-only' }),
+      ])
       const gateway = await start()
-      await fake.confirmed(last)
-      t.same(textsOf(gateway.received), ['one', 'two', 'three'])
+      await Promise.all((await live).map(fake.confirmed))
+      t.same(textsOf(gateway.received), ['one', 'two', 'three', 'four', VIEW_ONCE.text, 'five'])
     },
   )
 }
