@@ -7,6 +7,7 @@ import type { AuthStore } from './auth-store.js'
 import { type Closing, closingOf } from './failures.js'
 import { libraryLogger, silenceLibsignal } from './quiet.js'
 import { saveKeysBeforeSending } from './sending-keys.js'
+import { undoFailedTrials } from './session-trials.js'
 import type { WhatsappSettings } from './settings.js'
 
 const GOODBYE_MS = 1000
@@ -36,6 +37,7 @@ export class Connection {
     const { ev, ws } = this.socket
     ev.on('creds.update', () => store.saveCreds())
     saveKeysBeforeSending(this.socket, store.keys)
+    undoFailedTrials(this.socket.authState.keys, this.socket.signalRepository)
 
     // The library reports a dead link only once the server has answered its goodbye, or after another 30 s.
     const sayGoodbye = ws.close.bind(ws)

@@ -64,3 +64,18 @@ t.test('a send that starts while a message is being stored leaves the session wh
   t.same(textsOf(fake.shown(friend)), ['re 1', 're 2', 're 3', 're 4'])
   t.same([fake.undecrypted, fake.askedAgain], [[], []])
 })
+
+t.test('answers to a backlog are readable, though they start a new session while it is of the old one', async (t) => {
+  const { fake, friend, start } = await setUp(t)
+  for (const words of [['1'], ['2', '3', '4'], ['5', '6', '7']]) {
+    const written = words.map((text) => fake.write(friend, text))
+    const answers = []
+    const receive = async ([{ chat, text }]) => void answers.push(gateway.online().then(() => gateway.send(chat, text)))
+    const gateway = await start({ receive })
+    await Promise.all(written.map(fake.confirmed))
+    await Promise.all(answers)
+    await gateway.stop()
+  }
+  t.same([fake.undecrypted, fake.askedAgain], [[], []])
+  t.equal(fake.shown(friend).length, 7)
+})

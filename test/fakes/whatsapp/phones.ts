@@ -15,6 +15,7 @@ import {
 } from '@whiskeysockets/baileys'
 import { createLog } from '../../../src/base/log.js'
 import { libraryLogger } from '../../../src/channels/whatsapp/quiet.js'
+import { undoFailedTrials } from '../../../src/channels/whatsapp/session-trials.js'
 import { node, SERVER, userOf, withDevice } from './nodes.js'
 
 const logger = libraryLogger(createLog('error', () => {}))
@@ -53,6 +54,8 @@ function createPhone(user) {
   const creds = initAuthCreds()
   const keys = keysInMemory()
   const signal = DEFAULT_CONNECTION_CONFIG.makeSignalRepository({ creds, keys }, logger)
+  // A real phone does not have this flaw of the library.
+  undoFailedTrials(keys, signal)
   const groupsKeyed = new Set()
   const enc = (type, ciphertext) => node('enc', { v: '2', type }, ciphertext)
 
