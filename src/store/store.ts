@@ -8,6 +8,7 @@ import { LlmSessions } from './llm-sessions.js'
 import { Outbox } from './outbox.js'
 import { People } from './people.js'
 import { ProcessMarks } from './process-marks.js'
+import { Schedules } from './schedules.js'
 import { Spending } from './spending.js'
 
 export interface Tables {
@@ -20,6 +21,7 @@ export interface Tables {
   llmSessions: LlmSessions
   people: People
   processes: ProcessMarks
+  schedules: Schedules
   spending: Spending
 }
 
@@ -41,6 +43,7 @@ export class Store {
   /** To be written to only inside `transact`. */
   readonly tables: Tables
   readonly #db: Database
+  readonly #listeners = new Map<string, () => void>()
 
   static async open(path: string): Promise<Store> {
     return new Store(await Database.open(path))
@@ -49,11 +52,13 @@ export class Store {
   private constructor(db: Database) {
     const bindings = new Bindings(db)
     const outbox = new Outbox(db)
+    const inbox = new Inbox(db, bindings, outbox)
     this.#db = db
     this.tables = {
       bindings,
       outbox,
-      inbox: new Inbox(db, bindings, outbox),
+      inbox,
+      schedules: new Schedules(db, bindings, inbox),
       history: new History(db),
       chatList: new ChatList(db, bindings),
       ledger: new Ledger(db, outbox),
@@ -68,11 +73,20 @@ export class Store {
     return this.#db.transact(() => work(this.tables), synced)
   }
 
-  readonly call = (table: keyof Tables, method: string, args: unknown[]): Promise<unknown> =>
-    this.transact(
+  readonly call = (table: keyof Tables, method: string, args: unknown[]): Promise<unknown> => {
+    const name = `${table}.${method}`
+    const done = this.transact(
       (tables) => Reflect.apply(Reflect.get(tables[table], method), tables[table], args),
-      !UNSYNCED.has(`${table}.${method}`),
+      !UNSYNCED.has(name),
     )
+    const listener = this.#listeners.get(name)
+    return listener ? done.finally(listener) : done
+  }
+
+  /** Has `listener` told whenever that `call` has been carried out. */
+  after(call: `${keyof Tables}.${string}`, listener: () => void): void {
+    this.#listeners.set(call, listener)
+  }
 
   close(): void {
     this.#db.close()
