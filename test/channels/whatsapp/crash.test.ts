@@ -26,7 +26,8 @@ class WatchedAgent extends Agent {
 for (const place of ['chat', 'group']) {
   t.test(`a crash just as a message leaves for a ${place} leaves the next one readable`, async (t) => {
     const { fake, friend, directory, online } = await setUp(t)
-    const chat = place === 'group' ? fake.group(friend) : friend
+    // By LID, since for a number each connection starts a new session anyway.
+    const chat = place === 'group' ? fake.group(friend) : fake.lidOf(friend)
     const long = 'x'.repeat(20_000)
     let atCrash
     const watch = ({ length }) => {
@@ -40,7 +41,7 @@ for (const place of ['chat', 'group']) {
 
     await (await online()).send(chat, 'after')
     t.same(fake.undecrypted, [])
-    t.same(textsOf(fake.shown(chat)), ['before', long, 'after'])
+    t.same(textsOf(fake.shown(place === 'group' ? chat : friend)), ['before', long, 'after'])
   })
 }
 
