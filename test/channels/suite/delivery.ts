@@ -134,7 +134,11 @@ export function deliverySuite(t, platform) {
     t.match(await phone.ask('echo parked'), /^A reply could not be delivered/)
     await phone.write('echo next')
     await phone.sees(/^next/)
-    t.same(phone.texts.slice(1), ['parked', 'next'])
+    // After a slow turn the reply takes the place of its live message, which is above the notice.
+    t.same(
+      phone.texts.filter((text) => !text.startsWith('A reply could not')),
+      ['parked', 'next'],
+    )
     stage.check(t)
   })
 
