@@ -6,6 +6,7 @@ import type { KeyPath } from '../config/source.js'
 import { type CommonOptions, print, report } from './output.js'
 
 const USAGE = 'Use "config get KEY", "config set KEY VALUE" or "config unset KEY", with a key such as gateway.logLevel.'
+const STEP = /[^.[\]]+/
 
 export async function config(
   action: 'get' | 'set' | 'unset',
@@ -13,7 +14,8 @@ export async function config(
   value: string | undefined,
   options: CommonOptions,
 ): Promise<void> {
-  if ((action === 'set') !== (value !== undefined) || (action !== 'get' && !key)) throw new GatewayError('USAGE', USAGE)
+  if ((action === 'set') !== (value !== undefined) || (action !== 'get' && !STEP.test(key ?? '')))
+    throw new GatewayError('USAGE', USAGE)
   if (action === 'get') return show(key ?? '', options)
 
   const draft = ConfigDraft.open(launchDirectory(), options.config)
@@ -42,7 +44,7 @@ async function show(key: string, options: CommonOptions): Promise<void> {
 
 /** `channels[0].port`, `channels.0.port`, or by the channel's id, `channels.web.port`. */
 function pathOf(key: string, config: unknown): KeyPath {
-  const path = (key.match(/[^.[\]]+/g) ?? []).map((step) => (/^\d+$/.test(step) ? Number(step) : step))
+  const path = (key.match(new RegExp(STEP, 'g')) ?? []).map((step) => (/^\d+$/.test(step) ? Number(step) : step))
   const [section, id, ...rest] = path
   const channels = valueAt(config, ['channels'])
   if (section !== 'channels' || typeof id !== 'string' || !Array.isArray(channels)) return path

@@ -39,6 +39,7 @@ t.test('a bad result saves nothing, and names the cause', async (t) => {
   }
   for (const [change, stderr] of Object.entries(causes))
     t.match(await home.cli(['config', 'set', ...change.split(' '), '-c', file], { env }), { status: 1, stderr })
+  t.match(await home.cli(['config', 'unset', '.', '-c', file], { env }), { status: 1, stderr: /with a key such as/ })
   t.equal(readFileSync(file, 'utf8'), WRITTEN)
 })
 
