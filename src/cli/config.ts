@@ -1,8 +1,9 @@
 import { GatewayError } from '../base/errors.js'
-import { findConfig, launchDirectory } from '../config/directories.js'
+import type { Config } from '../config/config.js'
 import { ConfigDraft } from '../config/editing.js'
 import { effectiveConfig } from '../config/effective.js'
 import type { KeyPath } from '../config/source.js'
+import { configMeant, nextStepFor, sourceMeant } from './configured.js'
 import { type CommonOptions, print, report } from './output.js'
 
 const USAGE = 'Use "config get KEY", "config set KEY VALUE" or "config unset KEY", with a key such as gateway.logLevel.'
@@ -18,24 +19,21 @@ export async function config(
     throw new GatewayError('USAGE', USAGE)
   if (action === 'get') return show(key ?? '', options)
 
-  const draft = ConfigDraft.open(launchDirectory(), options.config)
+  const { directory, file } = await configMeant(options)
+  const draft = ConfigDraft.open(directory, file)
   const path = pathOf(key ?? '', draft.source.value)
   if (value === undefined && valueAt(draft.source.value, path) === undefined)
     throw new GatewayError('CONFIG_KEY_UNKNOWN', `The config does not set ${key}.`)
-  const save = (value: unknown): Promise<unknown> => draft.with([{ path, value }]).save()
+  const save = (value: unknown): Promise<Config> => draft.with([{ path, value }]).save()
   const parsed = value === undefined ? undefined : asJson(value)
   // 2024 may be meant as a title.
-  await save(parsed).catch((error) => (typeof parsed === 'number' ? save(value) : Promise.reject(error)))
+  const saved = await save(parsed).catch((error) => (typeof parsed === 'number' ? save(value) : Promise.reject(error)))
   if (options.json) print(JSON.stringify({ saved: draft.place.path }))
-  else print(`Saved in ${draft.place.path}. A running gateway takes it up when it is reloaded or restarted.`)
+  else print(`Saved in ${draft.place.path}. ${await nextStepFor(saved)}`)
 }
 
 async function show(key: string, options: CommonOptions): Promise<void> {
-  const directory = launchDirectory()
-  const source = findConfig(directory, options.config)
-  if (!source)
-    throw new GatewayError('CONFIG_MISSING', 'There is no config for this directory. "tia-gateway onboard" makes one.')
-  const effective = await effectiveConfig(source, directory)
+  const effective = await effectiveConfig(...(await sourceMeant(options)))
   const value = valueAt(effective, pathOf(key, effective))
   if (value === undefined)
     throw new GatewayError('CONFIG_KEY_UNKNOWN', `${key} has no value. "tia-gateway config" shows all that have one.`)

@@ -75,3 +75,12 @@ t.test('a bad config leaves the old one running, and a stop does not wait for a 
   t.has(await gateway.call('reload'), { conversations: true })
   t.equal(await gateway.kill(), 0)
 })
+
+t.test('from any directory, "config" means the gateway that "reload" reaches', async (t) => {
+  const gateway = await Gateway.start(t)
+  const elsewhere = async (...args) => (await gateway.home.cli(args, { cwd: gateway.home.workspace })).stdout
+  t.match(await elsewhere('config', 'set', 'policy.default', 'allow'), /config\.json\. Run "tia-gateway reload"/)
+  t.equal(await elsewhere('config', 'get', 'policy.default'), 'allow\n')
+  t.match(await elsewhere('reload'), /Changed: policy\./)
+  t.equal(await (await gateway.socket('a')).ask('ask ls'), 'outcome:allow_once')
+})

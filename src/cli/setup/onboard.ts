@@ -2,7 +2,7 @@ import { intro, outro } from '@clack/prompts'
 import { GatewayError } from '../../base/errors.js'
 import { launchDirectory, rememberConfig } from '../../config/directories.js'
 import { ConfigDraft } from '../../config/editing.js'
-import { runningRecord } from '../../control/client.js'
+import { nextStepFor } from '../configured.js'
 import { type CommonOptions, isTerminal } from '../output.js'
 import { agentStep } from './agent-step.js'
 import { channelSteps } from './channel-step.js'
@@ -18,12 +18,9 @@ export async function onboard(options: CommonOptions, starting = false): Promise
   const old = ConfigDraft.open(directory, options.config)
   intro(`Setting up tia-gateway for ${directory}`)
   const draft = await channelSteps(await agentStep(old))
-  const { origin, gateway } = await save(draft)
-  if (origin.file) await rememberConfig(directory, origin.file)
-  const next = (await runningRecord(gateway.name))
-    ? 'The running gateway takes it up when it is reloaded or restarted.'
-    : 'Run "tia-gateway" here to start.'
-  outro(`Saved in ${draft.place.path}. ${starting ? 'Starting.' : next}`)
+  const config = await save(draft)
+  if (config.origin.file) await rememberConfig(directory, config.origin.file)
+  outro(`Saved in ${draft.place.path}. ${starting ? 'Starting.' : await nextStepFor(config)}`)
 }
 
 /** A fault elsewhere in the file, or a full disk, need not cost the answers. */
