@@ -74,6 +74,8 @@ export interface NewMessage {
   preamble?: string
   /** Made by a button, so no part of the chat's visible history. */
   silent?: boolean
+  /** Sent by a script, which cannot have seen a question, and so answers none. */
+  scripted?: boolean
   /** Set on the run of a schedule: when it was due. */
   scheduledAt?: number
 }

@@ -75,7 +75,7 @@ export class Questions {
   /** If an ordinary message answers the open question, returns what to tell its sender. */
   take(message: StoredMessage): string | undefined {
     const open = this.#openFor(message)
-    if (!open || message.command || message.files || message.unfetched) return undefined
+    if (!open || message.command || message.scripted || message.files || message.unfetched) return undefined
     const typed = message.text.length < 10 ? message.text.normalize('NFKC').trim() : ''
     const picked = /^\d+$/.test(typed) ? open.question.options[Number(typed) - 1] : undefined
     if (picked) return this.answer(message, picked.id)

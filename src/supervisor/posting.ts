@@ -41,6 +41,7 @@ export async function post(gateway: Gateway, chat: Chat, { text, files = [], asP
       id,
       key: id,
       sender: OPERATOR,
+      scripted: true,
       text,
       files: files.length > 0 ? files : undefined,
     })

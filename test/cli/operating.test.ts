@@ -41,6 +41,17 @@ t.test('cancel, channel, history and clean', async (t) => {
   t.same(JSON.parse((await gateway.cli('clean', '--json')).stdout), { files: 0, records: 0 })
 })
 
+t.test("a script's prompt is a turn of its own, even if it looks like the answer to an open question", async (t) => {
+  const gateway = await Gateway.start(t)
+  const socket = await gateway.socket('a')
+  const asking = socket.send('ask make')
+  await socket.question()
+  await gateway.cli('send', 'ws:a', '--prompt', '1')
+  socket.send('/deny')
+  t.equal((await socket.end(asking)).text, 'outcome:reject_once')
+  await gateway.home.journaled('start', ({ text }) => text === '1')
+})
+
 t.test('history tells what a platform has taken from what it has not', async (t) => {
   const stage = await Stage.start(t, PLATFORMS.telegram)
   const phone = stage.phone()
