@@ -88,13 +88,18 @@ export class Seats {
     )
   }
 
-  /** What it said stays in its conversation, which this returns. Its schedules pass to the chat that opened that. */
+  /** The chat itself, or for a seat one of its conversation that will outlast it: if possible, the one that opened that. */
+  lastingChatFor(chat: Chat): Chat | undefined {
+    if (channelOf(chat) !== TERMINAL) return chat
+    const conversation = this.#bindings.find(chat)?.conversation ?? 0
+    const lasting = this.#bindings.chatsIn(conversation).filter((other) => channelOf(other) !== TERMINAL)
+    const opener = this.#bindings.openerOf(conversation)
+    return lasting.includes(opener) ? opener : lasting[0]
+  }
+
+  /** What it said stays in its conversation, which this returns. */
   remove(seat: Chat): number | undefined {
     const conversation = this.#bindings.find(seat)?.conversation
-    const opener = this.#bindings.openerOf(conversation ?? 0)
-    const stays = channelOf(opener) !== TERMINAL && this.#bindings.chatsIn(conversation ?? 0).includes(opener)
-    if (stays) this.#db.run('UPDATE schedules SET chat = ? WHERE chat = ?', opener, seat)
-    else this.#db.run('DELETE FROM schedules WHERE chat = ?', seat)
     this.#db.run('DELETE FROM outbox WHERE chat = ?', seat)
     this.#db.run('DELETE FROM bindings WHERE chat = ?', seat)
     return conversation

@@ -66,8 +66,8 @@ export class Scheduler {
     const { id, chat, creator, cron, dueAt } = schedule
     const { channels, conversations, services } = this.#gateway
     const channel = channels.find(({ config }) => config.id === channelOf(chat))
-    if (!channel && channelOf(chat) !== TERMINAL) return this.#end(schedule, 'its channel is no longer in the config')
-    const role = [OPERATOR.id, TERMINAL].includes(creator.id) ? OPERATOR.role : await channel?.roleOf(creator)
+    if (!channel) return this.#end(schedule, 'its channel is no longer in the config')
+    const role = [OPERATOR.id, TERMINAL].includes(creator.id) ? OPERATOR.role : await channel.roleOf(creator)
     if (!role) return this.#end(schedule, `${creator.id} is no longer admitted`)
 
     // Counted from now, so that however many runs were missed, this one stands for them all.

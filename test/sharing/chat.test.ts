@@ -87,14 +87,20 @@ t.test('a client that has stopped reading holds nobody up, and gets all once it 
   t.equal((await chat.shows('\nend')).match(/x/g).length, 2_000_000)
 })
 
-t.test('a schedule runs while its terminal is there, and then passes to the chat', async (t) => {
+t.test('a schedule made in a terminal belongs to the chat that it has joined', async (t) => {
   const socket = await gateway.socket('heir')
   const chat = running('ws:heir')
   chat.stdin.write('/schedule in 1s sleep 0 on time\n/schedule in 1h echo later\n')
   await socket.frame(({ text }) => text === 'on time')
-  chat.stdin.end()
+  chat.stdin.end('/schedule list\n/new\n')
   await once(chat, 'exit')
+  await chat.shows('echo later')
   t.match(await socket.ask('/schedule list'), /echo later/)
+})
+
+t.test('with no chat that outlasts the terminal, a schedule is refused', async (t) => {
+  const { stdout, stderr } = await piped(['/schedule in 1h echo lost'])
+  t.match(stdout + stderr, /^A schedule needs a chat that is still there/)
 })
 
 t.test('it carries on when the gateway is restarted', async (t) => {

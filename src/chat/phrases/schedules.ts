@@ -24,6 +24,8 @@ export const schedulesEn = {
     `A scheduled prompt holds ${max} characters at most. Put the rest in a file, and name that.`,
   tooMany: (max: number) =>
     `One person may have ${max} schedules, over all chats. Make room with /schedule list and /schedule remove N.`,
+  noLastingChat:
+    'A schedule needs a chat that is still there when this terminal or editor has closed. Join one with "tia-gateway chat CHAT" or "tia-gateway acp CHAT", and schedule it there.',
   noPrompt: 'A prompt must follow the time.',
   once: (moment: string) => `once, at ${moment}`,
   repeating: (cron: string, moment: string) => `repeating "${cron}", next at ${moment}`,
@@ -60,6 +62,8 @@ export const schedulesZh: typeof schedulesEn = {
   tooOften: (minutes) => `两次运行至少要间隔 ${minutes} 分钟。`,
   tooLong: (max) => `定时提示词最多 ${max} 个字符。请把其余内容放进文件，并在提示词里写明文件名。`,
   tooMany: (max) => `每人在所有聊天中最多有 ${max} 个定时任务。请用 /schedule list 和 /schedule remove 编号 腾出位置。`,
+  noLastingChat:
+    '定时任务需要一个在此终端或编辑器关闭后仍然存在的聊天。请用 "tia-gateway chat 聊天" 或 "tia-gateway acp 聊天" 加入一个，再在那里创建。',
   noPrompt: '时间后面需要空一格，再写提示词。',
   once: (moment) => `在 ${moment} 运行一次`,
   repeating: (cron, moment) => `按 "${cron}" 重复，下次在 ${moment}`,

@@ -1,5 +1,5 @@
 // What the command and the agent's tool share: from what was asked to a stored schedule, and the words for it.
-import type { StoredMessage } from '../../chat/messages.js'
+import type { Chat, Sender } from '../../chat/messages.js'
 import type { Phrases } from '../../chat/phrases/index.js'
 import { MAX_SCHEDULES_EACH } from '../../store/schedules.js'
 import type { Surroundings } from '../surroundings.js'
@@ -59,13 +59,12 @@ export function whenOf({ dueAt, cron }: Timing, { settings }: Surroundings, { sc
   return cron ? schedules.repeating(cron, moment) : schedules.once(moment)
 }
 
-/** Stores a schedule for a message's chat and sender. Returns what to tell them. */
+/** Stores a schedule. Returns what to tell its creator. */
 export async function keep(
-  plan: Plan & { key: string },
-  { chat, sender: creator }: StoredMessage,
+  plan: Plan & { key: string; chat: Chat; creator: Sender },
   around: Surroundings,
   say: Phrases,
 ): Promise<string> {
-  const id = await around.store.schedules.add({ ...plan, chat, creator })
+  const id = await around.store.schedules.add(plan)
   return id ? say.schedules.added(id, whenOf(plan, around, say)) : say.schedules.tooMany(MAX_SCHEDULES_EACH)
 }

@@ -20,6 +20,8 @@ export async function propose(
   if (!isKind(kind)) throw new Error('"kind" must be "in", "at" or "cron".')
   const plan = planOf({ kind, when, prompt }, { now: Date.now(), timeZone: around.settings.timeZone }, phrases.en)
   if (typeof plan === 'string') throw new Error(plan)
+  const chat = await around.store.seats.lastingChatFor(message.chat)
+  if (!chat) throw new Error(phrases.en.schedules.noLastingChat)
   if (!(await around.store.schedules.hasRoomFor(message.sender.id)))
     throw new Error(phrases.en.schedules.tooMany(MAX_SCHEDULES_EACH))
 
@@ -28,7 +30,7 @@ export async function propose(
   const call: ToolCall = { id: randomUUID(), title, kind: 'other', input: { prompt } }
   const { allowed } = await turn.questions.ask(() => approvalOf(call, prompt, say), signal)
   if (!allowed) throw new Error('The user did not approve, so nothing was scheduled.')
-  const result = await keep({ ...plan, key: call.id }, message, around, phrases.en)
+  const result = await keep({ ...plan, key: call.id, chat, creator: message.sender }, around, phrases.en)
   // The call that was asked about is ours, so the agent will not report its end.
   if (turn.isPrompting) turn.output.add({ type: 'tool', call: { ...call, status: 'completed', output: result } })
   return result
