@@ -144,7 +144,9 @@ export class Gateway {
   async adopt(config: Config): Promise<ChannelChanges> {
     const { services, channels: old } = this
     this.#refuseIfStopping()
-    const stale = old.filter((channel) => !runsAlike(channel.config.id, services.config, config))
+    const stale = [...old, ...this.terminals.channels].filter(
+      (channel) => !runsAlike(channel.config.id, services.config, config),
+    )
     services.secrets.learn(config)
     services.logs.level = config.gateway.logLevel
     services.config = config
@@ -157,7 +159,7 @@ export class Gateway {
       return known ? Object.assign(known, { config: settings }) : this.#channelChild(settings)
     })
     const added = this.channels.filter((channel) => !old.includes(channel))
-    const removed = stale.filter((channel) => !this.channels.includes(channel))
+    const removed = old.filter((channel) => !this.channels.includes(channel))
     const restarted = stale.filter((channel) => !removed.includes(channel) && !channel.switchedOff)
     await Promise.all([...added, ...restarted].map((channel) => this.#startChannel(channel, undefined)))
     const ids = (channels: ChannelChild[]): string[] => channels.map((channel) => channel.config.id)

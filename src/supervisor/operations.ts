@@ -1,7 +1,7 @@
 import type { Store } from '../store/store.js'
 import type { Gateway } from './gateway.js'
 import { clean } from './housekeeping.js'
-import { checkChat, mediaFor, post } from './posting.js'
+import { checkReachable, mediaFor, post } from './posting.js'
 import { cancel, startChannel, stopChannel } from './steering.js'
 import type { SeatRequest } from './terminals.js'
 
@@ -19,8 +19,7 @@ const OPERATIONS = {
   mediaFor,
   post,
   takeSeat(gateway: Gateway, request: SeatRequest) {
-    const { target } = request
-    if (typeof target === 'string' && !gateway.services.store.tables.bindings.find(target)) checkChat(gateway, target)
+    if (typeof request.target === 'string') checkReachable(gateway, request.target)
     return gateway.terminals.join(request)
   },
   leaveSeat: (gateway: Gateway, seat: string) => gateway.terminals.leave(seat),

@@ -24,6 +24,17 @@ export function checkChat({ channels }: Gateway, chat: Chat): void {
   )
 }
 
+/** Also admits a chat that is in a conversation without being on a configured channel, as a terminal's is. */
+export function checkReachable(gateway: Gateway, chat: Chat): void {
+  if (!gateway.services.store.tables.bindings.find(chat)) checkChat(gateway, chat)
+}
+
+/** Resolves once the message is stored. */
+export async function sayAsOperator(gateway: Gateway, chat: Chat, text: string, files?: ReceivedFile[]): Promise<void> {
+  const id = randomUUID()
+  await gateway.conversations.submit({ chat, id, key: id, sender: OPERATOR, scripted: true, text, files })
+}
+
 /** Where the files for a chat are put, and which may not be. */
 export function mediaFor(gateway: Gateway, chat: Chat): Destination {
   const { gateway: settings, closedPaths } = gateway.services.config
@@ -34,19 +45,7 @@ export function mediaFor(gateway: Gateway, chat: Chat): Destination {
 /** Posts to a chat as the bot, or with `asPrompt` starts a turn there. Resolves once that is stored. */
 export async function post(gateway: Gateway, chat: Chat, { text, files = [], asPrompt }: Posting): Promise<void> {
   checkChat(gateway, chat)
-  if (asPrompt) {
-    const id = randomUUID()
-    await gateway.conversations.submit({
-      chat,
-      id,
-      key: id,
-      sender: OPERATOR,
-      scripted: true,
-      text,
-      files: files.length > 0 ? files : undefined,
-    })
-  } else {
-    const words: TurnEvent[] = text ? [{ type: 'text', text }] : []
-    await gateway.conversations.post(chat, [...words, ...files.map((file): TurnEvent => ({ type: 'file', file }))])
-  }
+  if (asPrompt) return sayAsOperator(gateway, chat, text, files.length > 0 ? files : undefined)
+  const words: TurnEvent[] = text ? [{ type: 'text', text }] : []
+  await gateway.conversations.post(chat, [...words, ...files.map((file): TurnEvent => ({ type: 'file', file }))])
 }

@@ -1,15 +1,16 @@
 // How the operator stops and starts things.
 import { GatewayError } from '../base/errors.js'
-import type { Chat } from '../chat/messages.js'
+import { type Chat, TERMINAL } from '../chat/messages.js'
 import type { ChannelChild } from './channel-child.js'
 import type { Gateway } from './gateway.js'
-import { checkChat, post } from './posting.js'
+import { checkReachable, sayAsOperator } from './posting.js'
 
 function channelIn({ channels }: Gateway, id: string): ChannelChild {
   const found = channels.find(({ config }) => config.id === id)
   if (found) return found
   const known = channels.map(({ config }) => config.id).join(', ')
-  throw new GatewayError('CHANNEL_UNKNOWN', `"${id}" is not a channel. The gateway has: ${known}.`)
+  const why = id === TERMINAL ? 'starts by itself, for "chat" and "acp", and is not switched' : 'is not a channel'
+  throw new GatewayError('CHANNEL_UNKNOWN', `"${id}" ${why}. The gateway has: ${known}.`)
 }
 
 export const startChannel = (gateway: Gateway, id: string): Promise<void> =>
@@ -20,8 +21,8 @@ export const stopChannel = (gateway: Gateway, id: string): Promise<void> =>
 
 /** Says `/cancel` in the chat, if there is anything to cancel, and returns whether there was. */
 export async function cancel(gateway: Gateway, chat: Chat): Promise<boolean> {
-  checkChat(gateway, chat)
+  checkReachable(gateway, chat)
   if (gateway.services.store.tables.inbox.isIdle(chat)) return false
-  await post(gateway, chat, { text: '/cancel', asPrompt: true })
+  await sayAsOperator(gateway, chat, '/cancel')
   return true
 }

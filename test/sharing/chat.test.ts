@@ -103,6 +103,21 @@ t.test('with no chat that outlasts the terminal, a schedule is refused', async (
   t.match(stdout + stderr, /^A schedule needs a chat that is still there/)
 })
 
+t.test('the operator can cancel its turn, and a reload gives its channel the new settings', async (t) => {
+  const chat = running('ws:steered')
+  chat.stdin.write('hold steered\n')
+  await chat.shows('before')
+  const { chats } = JSON.parse((await gateway.cli('history', '--json')).stdout)
+  const seat = chats.find(({ chat, waiting }) => chat.startsWith('terminal:') && waiting).chat
+  t.match(await gateway.cli('cancel', seat), { status: 0, stdout: /Cancelling/ })
+  t.match(await gateway.cli('channel', 'stop', 'terminal'), { status: 1, stderr: /starts by itself/ })
+  await gateway.cli('config', 'set', 'gateway.maxFileBytes', '1000000')
+  t.match(await gateway.cli('reload'), { stdout: /Restarted: http, ws, terminal\./ })
+  gateway.links = await gateway.call('links')
+  chat.stdin.end('echo still here\n')
+  await chat.shows('still here')
+})
+
 t.test('it carries on when the gateway is restarted', async (t) => {
   const chat = running('ws:restart')
   chat.stdin.write('whoami\n')
