@@ -137,7 +137,9 @@ export class Gateway {
   async reload(): Promise<Reloaded> {
     const reread = this.#reread
     if (!reread) throw new GatewayError('RELOAD_UNAVAILABLE', 'This gateway has its config from a program, not a file.')
-    return this.change(() => reload(this, reread))
+    const reloaded = await this.change(() => reload(this, reread))
+    if (reloaded.changed.some((key) => key === 'protocol' || key === 'policy')) this.#warnAboutAgent()
+    return reloaded
   }
 
   /** A step of a reload: makes a config the current one, and the channels match it. */

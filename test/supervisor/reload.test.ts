@@ -1,6 +1,7 @@
 import { once } from 'node:events'
 import { createServer } from 'node:net'
 import t from 'tap'
+import { phrases } from '../../src/chat/phrases/index.js'
 import { Gateway, TOKEN } from '../support/gateway.js'
 
 const save = (gateway) => gateway.home.write('config.json', gateway.config)
@@ -82,5 +83,6 @@ t.test('from any directory, "config" means the gateway that "reload" reaches', a
   t.match(await elsewhere('config', 'set', 'policy.default', 'allow'), /config\.json\. Run "tia-gateway reload"/)
   t.equal(await elsewhere('config', 'get', 'policy.default'), 'allow\n')
   t.match(await elsewhere('reload'), /Changed: policy\./)
+  await gateway.logged(({ msg }) => msg === phrases.en.status.autoApprove)
   t.equal(await (await gateway.socket('a')).ask('ask ls'), 'outcome:allow_once')
 })
