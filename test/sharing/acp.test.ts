@@ -54,6 +54,12 @@ t.test("with no chat, a session is a fresh conversation in the editor's director
   )
 })
 
+t.test('an editor is told when the agent cannot work in its directory', async (t) => {
+  const editor = await (await Editor.start(home)).open(join(home.workspace, 'gone'))
+  await editor.sees("gateway's own directory instead")
+  t.match(editor.text, join(home.workspace, 'gone'))
+})
+
 t.test('other conversations are listed, and replayed when loaded, even in the middle of a turn', async (t) => {
   const socket = await gateway.socket('listed')
   await socket.ask('echo the past')

@@ -6,6 +6,7 @@ import { messageOf } from '../../base/errors.js'
 import { VERSION } from '../../base/version.js'
 import type { Chat } from '../../chat/messages.js'
 import { commandMenu } from '../../sessions/commands/table.js'
+import type { Choices } from '../../store/bindings.js'
 import type { CommonOptions } from '../output.js'
 import { type Ask, reach } from '../running.js'
 import { recentConversations, replay } from '../seat/past.js'
@@ -49,9 +50,17 @@ class Sessions {
     const seat = await Seat.take(await this.#gateway(), 'editor', { target, turns: 0 })
     const plain = sessionIdOf(seat.seating.conversation)
     const sessionId = this.#open.has(plain) ? `${plain}.${seat.chat.slice(-8)}` : plain
-    if (!target) void seat.command(`/cd ${cwd}`)
-    this.#add(editor, sessionId, seat)
+    const view = this.#add(editor, sessionId, seat)
+    if (!target) this.#moveTo(cwd, seat, view).catch(() => {})
     return { sessionId }
+  }
+
+  /** If the gateway refuses the directory, the agent works in another than the editor shows, so that is said. */
+  async #moveTo(cwd: string, seat: Seat, view: EditorView): Promise<void> {
+    const { note } = await seat.command(`/cd ${cwd}`)
+    const ask = await this.#gateway()
+    const choices = (await ask('store', 'bindings', 'choicesOf', [seat.seating.conversation])) as Choices
+    if (note && !choices.cwd) view.notice(`${note} The agent works in the gateway's own directory instead.`)
   }
 
   async load(editor: acp.AgentContext, sessionId: string): Promise<acp.LoadSessionResponse> {
