@@ -13,7 +13,10 @@ function entryOf(command: Command): Entry {
   const help = command.createHelp()
   return {
     name: command.parent ? command.name() : '',
-    words: [...command.commands.map((sub) => sub.name()), ...(command.registeredArguments[0]?.argChoices ?? [])],
+    words: [
+      ...help.visibleCommands(command).map((sub) => sub.name()),
+      ...(command.registeredArguments[0]?.argChoices ?? []),
+    ],
     flags: help.visibleOptions(command).flatMap(({ long }) => long ?? []),
   }
 }

@@ -35,6 +35,7 @@ function createProgram(): Command {
     .version(VERSION, '-v, --version')
     .enablePositionalOptions()
     .showSuggestionAfterError()
+    .helpCommand(true)
     .addHelpText('after', EXAMPLES)
 
   withStartFlags(program)

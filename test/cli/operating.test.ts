@@ -134,3 +134,18 @@ t.test('bash completes commands, their choices and their flags', async (t) => {
   t.equal(complete('-c', 'x.json', 'log', '--t'), '--tail')
   t.match(await home.cli(['log', '--help']), { stdout: /Examples:\n {2}tia-gateway log --tail/ })
 })
+
+t.test('every command has one list of examples, which "help" shows too', async (t) => {
+  const home = new Home(t)
+  const { stdout } = await home.cli(['help'])
+  const commands = /Commands:(.*)Examples:/s.exec(stdout)[1].match(/(?<=^ {2})[a-z]+/gm)
+  t.ok(commands.includes('acp'))
+  for (const command of commands.filter((name) => name !== 'help')) {
+    const [, ...lists] = (await home.cli(['help', command])).stdout.split('Examples:')
+    t.same(
+      lists.map((list) => list.includes(`tia-gateway ${command}`)),
+      [true],
+      command,
+    )
+  }
+})
