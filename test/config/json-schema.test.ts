@@ -1,21 +1,10 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import t from 'tap'
-import { configJsonSchema } from '../../src/config/json-schema.js'
+import { configKeys, keysOf } from '../support/config-keys.js'
 import { ROOT } from '../support/home.js'
 
-/** Every key below a schema, as [path, its schema]. */
-function keysOf(schema, path = '') {
-  const kind = schema.properties?.type?.const ?? path
-  const own = Object.entries(schema.properties ?? {}).map(([key, inner]) => [kind ? `${kind}.${key}` : key, inner])
-  const nested = [schema.items, schema.additionalProperties, ...(schema.oneOf ?? [])].filter(Boolean)
-  return [
-    ...own.flatMap(([key, inner]) => [[key, inner], ...keysOf(inner, key)]),
-    ...nested.flatMap((inner) => keysOf(inner, path)),
-  ]
-}
-
-const keys = keysOf(await configJsonSchema())
+const keys = await configKeys()
 const where = (test) => keys.filter(([, schema]) => test(schema)).map(([path]) => path)
 
 t.same(
