@@ -11,7 +11,7 @@ const EXAMPLES: Record<string, Record<string, string>> = {
     '': 'Show the config, with secrets masked',
     'set gateway.logLevel debug': 'Change one key',
     "set channels.telegram-main.allowFrom '[1001, 1002]'": 'A value may be JSON',
-    [`set channels.http-main.token '\${GATEWAY_TOKEN}'`]: 'Or name a variable',
+    'set channels.http-main.port 8080': 'A channel is named by its id',
   },
   agents: { '': 'See what can follow --agent' },
   status: { '': 'See what the gateway is doing', '--json': 'The same, for a script' },
