@@ -10,6 +10,8 @@ export async function jsonLines(): Promise<LogSink> {
   return ({ level, message, fields }) => logger[level](fields, message)
 }
 
+const DECIDED: Record<string, string> = { allow: 'allowed', deny: 'denied', require_approval: 'asked about' }
+
 const seconds = (ms: unknown): string => `${(Number(ms) / 1000).toFixed(1)} s`
 
 /** The records that are data, as sentences. Those that a person has no use for are left out unless `verbose`. */
@@ -18,7 +20,7 @@ function sentenceOf({ message, fields }: LogRecord, verbose: boolean): string | 
     case 'turn':
       return `turn ${fields.outcome} in ${seconds(fields.durationMs)}${fields.tokens ? `, ${fields.tokens} tokens` : ''}`
     case 'permission':
-      return `${fields.decision === 'allow' ? 'allowed' : 'denied'} a tool call (${fields.kind ?? 'other'}), by ${fields.reason}`
+      return `${DECIDED[String(fields.decision)]} a tool call (${fields.kind ?? 'other'}), by ${fields.reason}`
     case 'agent stderr':
       return verbose ? String(fields.line) : undefined
     case 'metrics':

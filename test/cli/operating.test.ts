@@ -50,6 +50,7 @@ t.test("a script's prompt is a turn of its own, even if it looks like the answer
   socket.send('/deny')
   t.equal((await socket.end(asking)).text, 'outcome:reject_once')
   await gateway.home.journaled('start', ({ text }) => text === '1')
+  t.match(await gateway.cli('log'), { stdout: /asked about a tool call.*denied a tool call \(execute\), by a person/s })
 })
 
 t.test('history tells what a platform has taken from what it has not', async (t) => {
