@@ -1,9 +1,7 @@
 import { rm } from 'node:fs/promises'
 import { join } from 'node:path'
-import { startHeartbeat, type Vitals } from '../actors/vitals.js'
-import { codeOf, GatewayError, messageOf } from '../base/errors.js'
+import { codeOf, GatewayError } from '../base/errors.js'
 import type { Log } from '../base/log.js'
-import { HOUR, SECOND } from '../base/time.js'
 import { VERSION } from '../base/version.js'
 import type { Wishes } from '../channels/contract.js'
 import { phrases } from '../chat/phrases/index.js'
@@ -15,14 +13,15 @@ import { createSocketFolder, newSocketPath } from '../os/sockets.js'
 import type { AgentSettings } from '../protocols/settings.js'
 import { Store } from '../store/store.js'
 import { endLeftoverAgents } from './agent-children.js'
-import { ChannelChild, runsAlike } from './channel-child.js'
+import { ChannelChild } from './channel-child.js'
+import { type ChannelChanges, ChannelSet } from './channel-set.js'
+import { Chores } from './chores.js'
 import { Conversations } from './conversations.js'
-import { clean } from './housekeeping.js'
 import { type LogSink, Logs } from './logs.js'
 import { moveIn } from './moving-in/move-in.js'
 import { operationsOf } from './operations.js'
-import { type ChannelChanges, type Reloaded, reload } from './reload.js'
-import { FORCED } from './restart-policy.js'
+import { type Reloaded, reload } from './reload.js'
+import { FORCED, gatewayStopping } from './restart-policy.js'
 import { Scheduler } from './scheduler.js'
 import { Secrets } from './secrets.js'
 import type { GatewayOperator, Services } from './services.js'
@@ -54,12 +53,11 @@ export class Gateway {
   readonly services: Services
   readonly conversations: Conversations
   readonly terminals: Terminals
-  channels: ChannelChild[]
+  readonly #channels: ChannelSet
+  readonly #chores = new Chores(this)
   readonly #reread: StartOptions['reread']
   readonly #scheduler: Scheduler
   readonly #startedAt = new Date()
-  readonly #timers: NodeJS.Timeout[] = []
-  #vitals: Vitals = { heapMb: 0, loopDelayMs: 0 }
   #stopControl: (() => Promise<void>) | undefined
   #changing: Promise<unknown> = Promise.resolve()
   #stopping: Promise<void> | undefined
@@ -98,9 +96,14 @@ export class Gateway {
     this.log = services.logs.of('supervisor')
     this.services = services
     this.conversations = new Conversations(services)
-    this.channels = services.config.channels.map((channel) => this.#channelChild(channel))
     this.terminals = new Terminals(this.conversations, (channel) => this.#channelChild(channel))
+    this.#channels = new ChannelSet(services, this.terminals, (channel) => this.#channelChild(channel))
     this.#scheduler = new Scheduler(this)
+  }
+
+  /** Those of the config. */
+  get channels(): ChannelChild[] {
+    return this.#channels.configured
   }
 
   async status(): Promise<GatewayStatus> {
@@ -114,16 +117,14 @@ export class Gateway {
       agent: { id, label, cwd },
       outbox: store.tables.outbox.depth() + store.tables.ledger.depth(),
       agentProcesses: this.conversations.threads.agentProcesses,
-      actors: await actorTree([...this.channels, ...this.terminals.channels], this.conversations, this.#vitals),
+      actors: await actorTree(this.#channels.all, this.conversations, this.#chores.vitals),
     }
   }
 
   /** With `force`, the actor's thread is ended without notice, as by a crash. */
   async restart(name: string, force = false): Promise<void> {
     this.#refuseIfStopping()
-    const child = [...this.channels, ...this.terminals.channels, ...this.conversations.all].find(
-      (actor) => actor.name === name,
-    )
+    const child = [...this.#channels.all, ...this.conversations.all].find((actor) => actor.name === name)
     if (child) return child.restart(force)
     const carrier = this.conversations.threads.carriers.find((thread) => thread.name === name)
     if (carrier && force) return carrier.thread.end(FORCED)
@@ -144,28 +145,14 @@ export class Gateway {
 
   /** A step of a reload: makes a config the current one, and the channels match it. */
   async adopt(config: Config): Promise<ChannelChanges> {
-    const { services, channels: old } = this
+    const { services } = this
+    const before = services.config
     this.#refuseIfStopping()
-    const stale = [...old, ...this.terminals.channels].filter(
-      (channel) => !runsAlike(channel.config.id, services.config, config),
-    )
     services.secrets.learn(config)
     services.logs.level = config.gateway.logLevel
     services.config = config
-    this.#scheduleChores()
-    // All stop before any starts, as one may take another's port.
-    await Promise.all(stale.map((channel) => channel.stop()))
-    this.#refuseIfStopping()
-    this.channels = config.channels.map((settings) => {
-      const known = old.find((channel) => channel.config.id === settings.id)
-      return known ? Object.assign(known, { config: settings }) : this.#channelChild(settings)
-    })
-    const added = this.channels.filter((channel) => !old.includes(channel))
-    const removed = old.filter((channel) => !this.channels.includes(channel))
-    const restarted = stale.filter((channel) => !removed.includes(channel) && !channel.switchedOff)
-    await Promise.all([...added, ...restarted].map((channel) => this.#startChannel(channel, undefined)))
-    const ids = (channels: ChannelChild[]): string[] => channels.map((channel) => channel.config.id)
-    return { added: ids(added), removed: ids(removed), restarted: ids(restarted) }
+    this.#chores.start()
+    return this.#channels.catchUp(before)
   }
 
   links(): ChannelLink[] {
@@ -181,7 +168,7 @@ export class Gateway {
   }
 
   #refuseIfStopping(): void {
-    if (this.#stopping) throw new GatewayError('GATEWAY_STOPPING', 'The gateway is stopping.')
+    if (this.#stopping) throw gatewayStopping()
   }
 
   /** Runs what starts or stops channels, one after another, and none once the gateway is stopping. */
@@ -199,44 +186,16 @@ export class Gateway {
       socket: newSocketPath(socketFolder),
       ...config.origin,
     }
-    const channels = Promise.all(this.channels.map((channel) => this.#startChannel(channel, wishes)))
+    const channels = this.#channels.start(wishes)
     channels.catch(() => {})
     this.#stopControl = await serveControl(record, operationsOf(this))
     await endLeftoverAgents(this.services)
     await channels
     this.conversations.open()
     this.#scheduler.start()
-    this.#scheduleChores()
+    this.#chores.start()
     this.#warnAboutAgent()
     this.log.info(`Started tia-gateway with ${this.channels.length} channel(s)`)
-  }
-
-  #scheduleChores(): void {
-    const { config } = this.services
-    for (const timer of this.#timers.splice(0)) clearInterval(timer)
-    const every = (ms: number, chore: () => Promise<unknown>): NodeJS.Timeout =>
-      setInterval(() => chore().catch((error) => this.#stopping || this.log.warn(messageOf(error))), ms)
-    this.#timers.push(
-      startHeartbeat((vitals) => {
-        this.#vitals = vitals
-      }),
-      every(config.gateway.metricsIntervalMs, () => this.#logMetrics()),
-      every(Math.min(HOUR / 6, Math.max(SECOND, config.gateway.fileTtlMs / 2)), () =>
-        Promise.all([clean(this.services), this.terminals.sweep()]),
-      ),
-    )
-  }
-
-  /** A port that cannot be had, or a damaged database, stops the start. Any other failure is that channel's alone. */
-  async #startChannel(channel: ChannelChild, wishes: Wishes | undefined): Promise<void> {
-    try {
-      await channel.start({
-        ...wishes,
-        login: Boolean(this.services.operator && (wishes?.login || channel.config.forceLogin)),
-      })
-    } catch (error) {
-      if (codeOf(error) === 'LISTEN_FAILED' || codeOf(error) === 'STORE_DAMAGED') throw error
-    }
   }
 
   #channelChild(channel: ChannelConfig): ChannelChild {
@@ -266,25 +225,13 @@ export class Gateway {
     if (policy.default === 'allow') this.log.warn(phrases.en.status.autoApprove)
   }
 
-  async #logMetrics(): Promise<void> {
-    const { actors, outbox, agentProcesses } = await this.status()
-    const figures = actors.map(({ name, mailbox, restarts, heapMb, loopDelayMs }) => ({
-      name,
-      mailbox,
-      restarts,
-      heapMb,
-      loopDelayMs,
-    }))
-    this.log.info('metrics', { actors: figures, outbox, agentProcesses })
-  }
-
   async #stop(): Promise<void> {
     const { config, store, socketFolder } = this.services
-    for (const timer of this.#timers) clearInterval(timer)
-    this.terminals.close()
+    this.#chores.stop()
+    this.#channels.close()
     this.#scheduler.stop()
     await this.conversations.stop(config.gateway.shutdownGraceMs)
-    await Promise.all([...this.channels, ...this.terminals.channels].map((channel) => channel.stop()))
+    await this.#channels.stop()
     await this.#stopControl?.()
     await rm(socketFolder, { recursive: true, force: true })
     store.close()

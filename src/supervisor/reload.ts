@@ -2,14 +2,8 @@
 import { isDeepStrictEqual } from 'node:util'
 import { GatewayError, messageOf } from '../base/errors.js'
 import type { Config } from '../config/config.js'
+import type { ChannelChanges } from './channel-set.js'
 import type { Gateway } from './gateway.js'
-
-/** By their ids. */
-export interface ChannelChanges {
-  added: string[]
-  removed: string[]
-  restarted: string[]
-}
 
 export interface Reloaded {
   /** The keys that differ, such as `policy` or `gateway.logLevel`. */

@@ -1,3 +1,4 @@
+import { GatewayError } from '../base/errors.js'
 import { MINUTE, SECOND } from '../base/time.js'
 
 export interface RestartPolicy {
@@ -40,3 +41,5 @@ export function afterCrash(
 /** The cause of a thread's end when the operator asked for it. It never counts towards giving up. */
 export const FORCED = { code: 'RESTART_FORCED', message: 'The operator forced a restart.' }
 export const STOPPED = { code: 'STOPPED', message: 'It was stopped.' }
+
+export const gatewayStopping = (): GatewayError => new GatewayError('GATEWAY_STOPPING', 'The gateway is stopping.')

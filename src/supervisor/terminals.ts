@@ -1,9 +1,9 @@
-import { GatewayError } from '../base/errors.js'
 import { type Chat, TERMINAL } from '../chat/messages.js'
 import type { ChannelConfig } from '../config/config.js'
 import type { Past } from '../store/seats.js'
 import type { ChannelChild } from './channel-child.js'
 import type { Conversations } from './conversations.js'
+import { gatewayStopping } from './restart-policy.js'
 
 export interface SeatRequest {
   /** The client's own chat. */
@@ -41,7 +41,7 @@ export class Terminals {
   }
 
   async join({ seat, target, turns }: SeatRequest): Promise<Seating> {
-    if (this.#closed) throw new GatewayError('GATEWAY_STOPPING', 'The gateway is stopping.')
+    if (this.#closed) throw gatewayStopping()
     const { store, socketFolder } = this.#conversations.services
     this.#channel ??= this.#createChannel({ id: TERMINAL, type: TERMINAL, socketFolder })
     await this.#channel.start()
