@@ -35,7 +35,6 @@ function createProgram(): Command {
     .version(VERSION, '-v, --version')
     .enablePositionalOptions()
     .showSuggestionAfterError()
-    .helpCommand(true)
     .addHelpText('after', EXAMPLES)
 
   withStartFlags(program)
@@ -95,6 +94,9 @@ function createProgram(): Command {
     .argument('[chat]', '<channel id>:<chat id>, whose conversation each new session joins')
     .action(async (chat, _options, command) => (await import('./acp/command.js')).serveAcp(chat, optionsOf(command)))
   addOperatingCommands(program)
+  program
+    .command('help [command]', { hidden: true })
+    .action((name) => (program.commands.find((command) => command.name() === name) ?? program).help())
   addExamples(program)
   return program
 }

@@ -141,7 +141,7 @@ t.test('every command has one list of examples, which "help" shows too', async (
   const { stdout } = await home.cli(['help'])
   const commands = /Commands:(.*)Examples:/s.exec(stdout)[1].match(/(?<=^ {2})[a-z]+/gm)
   t.ok(commands.includes('acp'))
-  for (const command of commands.filter((name) => name !== 'help')) {
+  for (const command of commands) {
     const [, ...lists] = (await home.cli(['help', command])).stdout.split('Examples:')
     t.same(
       lists.map((list) => list.includes(`tia-gateway ${command}`)),
