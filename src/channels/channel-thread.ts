@@ -1,7 +1,6 @@
 import { setImmediate as nextLoopTurn } from 'node:timers/promises'
 import { Link } from '../actors/link.js'
 import { Parent } from '../actors/parent.js'
-import { messageOf } from '../base/errors.js'
 import { deferred, MINUTE } from '../base/time.js'
 import type { ChatOutput, Sender } from '../chat/messages.js'
 import { remoteStore } from '../store/remote.js'
@@ -55,8 +54,7 @@ export async function runChannelThread(data: ChannelThreadData): Promise<void> {
     submit: (message) => gate.during(message.chat, remote.submit(message)),
     catchUp: async (chat) =>
       (await gate.during(chat, store.outbox.pending(chat))).filter(({ seq }) => gate.hasPassed(seq)),
-    markDelivered: ({ chat, seq }) =>
-      void store.outbox.markDelivered(chat, seq).catch((error) => log.warn(messageOf(error))),
+    markDelivered: ({ chat, seq }) => supervisor.tell({ type: 'delivered', chat, seq }),
     report: (status) => supervisor.tell({ type: 'status', status }),
     addSecret: (secret) => supervisor.tell({ type: 'secret', secret }),
   }

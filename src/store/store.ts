@@ -36,7 +36,6 @@ export interface Tables {
 const UNSYNCED = new Set([
   'inbox.checkpoint',
   'outbox.post',
-  'outbox.markDelivered',
   'ledger.add',
   'ledger.update',
   'llmSessions.write',

@@ -1,6 +1,6 @@
 import { join } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
-import { type ErrorData, fromErrorData } from '../base/errors.js'
+import { type ErrorData, fromErrorData, messageOf } from '../base/errors.js'
 import type { Log } from '../base/log.js'
 import { type Deferred, deferred, MINUTE, SECOND } from '../base/time.js'
 import type { ChannelStatus, ChannelSupervisorSide, Wishes } from '../channels/contract.js'
@@ -174,6 +174,10 @@ export class ChannelChild {
         return this.#onStatus(message.status)
       case 'secret':
         return this.#services.secrets.add(message.secret)
+      case 'delivered':
+        return void this.#services.store
+          .transact(({ outbox }) => outbox.markDelivered(message.chat, message.seq), false)
+          .catch((error) => this.#log.warn(messageOf(error)))
     }
   }
 

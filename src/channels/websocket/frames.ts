@@ -21,7 +21,7 @@ export class TurnFrames {
   openQuestion: Question | undefined
   readonly #show: Show
   readonly #toolTitles = new Map<string, string | undefined>()
-  #typedAt = 0
+  #typedAt = Date.now()
 
   constructor(show: Show) {
     this.#show = show
