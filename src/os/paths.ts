@@ -1,11 +1,12 @@
-import { readlinkSync, realpathSync } from 'node:fs'
+import { lstatSync, readlinkSync, realpathSync } from 'node:fs'
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path'
 import { codeOf } from '../base/errors.js'
 
 /** Where a path leads once all links are followed, also if nothing is there yet. */
 export function realPath(path: string): string {
   try {
-    return realpathSync.native(path)
+    // Asking first is far cheaper than an error, and most words of a long command name no file.
+    if (dirname(path) === path || entryAt(path)) return realpathSync.native(path)
   } catch (error) {
     if (codeOf(error) !== 'ENOENT' || dirname(path) === path) throw error
   }
@@ -19,9 +20,11 @@ export function realPath(path: string): string {
 /** Like `resolve`, but leaves `..` alone, since after a link it does not undo the step before. */
 export const under = (folder: string, path: string): string => (isAbsolute(path) ? path : `${folder}${sep}${path}`)
 
+const entryAt = (path: string): ReturnType<typeof lstatSync> => lstatSync(path, { throwIfNoEntry: false })
+
 function linkTarget(path: string): string | undefined {
   try {
-    return readlinkSync(path)
+    return entryAt(path)?.isSymbolicLink() ? readlinkSync(path) : undefined
   } catch {
     return undefined
   }

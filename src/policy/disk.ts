@@ -1,7 +1,8 @@
+import { readdirSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { isAbsolute } from 'node:path'
 import { under } from '../os/paths.js'
-import { locate, type Place, type Territory } from './territory.js'
+import { locatorOf, type Place, type Territory } from './territory.js'
 
 export interface Location {
   place: Place
@@ -14,6 +15,8 @@ export interface Disk {
   /** Makes a path absolute, from the agent's directory or `~`, and follows no link. */
   spell(path: string): string
   locate(path: string): Location
+  /** The names in a folder. None, if it cannot be read. */
+  list(folder: string): string[]
 }
 
 const HOME = /^(~|\$HOME|\$\{HOME\}|%USERPROFILE%)(?=$|[/\\])/
@@ -22,6 +25,7 @@ export const isAnchored = (path: string): boolean => isAbsolute(path) || HOME.te
 
 /** It remembers what it has seen, so it serves one decision only. */
 export function diskOf(territory: Territory, home = homedir()): Disk {
+  const locate = locatorOf(territory)
   const seen = new Map<string, Location>()
   const spell = (path: string): string =>
     under(
@@ -31,9 +35,16 @@ export function diskOf(territory: Territory, home = homedir()): Disk {
   return {
     spell,
     locate(path) {
-      const location = seen.get(path) ?? locate(territory, spell(path))
+      const location = seen.get(path) ?? locate(spell(path))
       seen.set(path, location)
       return location
+    },
+    list(folder) {
+      try {
+        return readdirSync(folder)
+      } catch {
+        return []
+      }
     },
   }
 }

@@ -28,7 +28,16 @@ export function fitsPath(glob: string, path: string, disk: Disk, nocase = false)
   if (!isInside(folder, path)) return false
   const steps = relative(folder, path).replaceAll(sep, '/')
   if (!rest) return true
-  return steps
-    ? picomatch.isMatch(steps, rest, { dot: true, nonegate: true, nocase, flags: nocase ? 'is' : 's' })
-    : rest === '**'
+  return steps ? matcherOf(rest, nocase)(steps) : rest === '**'
+}
+
+/** Globs come from the config, so there are few; a long command is tried against each of them word by word. */
+const matchers = new Map<string, picomatch.Matcher>()
+
+function matcherOf(glob: string, nocase: boolean): picomatch.Matcher {
+  const flags = nocase ? 'is' : 's'
+  const key = `${flags} ${glob}`
+  const matcher = matchers.get(key) ?? picomatch(glob, { dot: true, nonegate: true, nocase, flags })
+  matchers.set(key, matcher)
+  return matcher
 }

@@ -1,5 +1,6 @@
 import { hasPosixShell } from '../os/shell.js'
 import { type Act, breakDown } from './acts.js'
+import type { Location } from './disk.js'
 import { type Action, type Circumstances, concerns, matches, mayName, names, type Rule } from './rules.js'
 import type { ReadScript } from './shell/part.js'
 
@@ -29,23 +30,38 @@ export interface Decision {
 /** The shell parser, if this policy has a use for it and the platform's shell is one that it reads. */
 export async function scriptReaderFor(policy: Policy, platform?: NodeJS.Platform): Promise<ReadScript | undefined> {
   const needed =
-    policy.shellConfirmList.length > 0 || policy.rules.some((rule) => rule.command || rule.action === 'allow')
+    policy.shellConfirmList.length > 0 ||
+    policy.rules.some((rule) => rule.command || rule.path || rule.action === 'allow')
   return needed && hasPosixShell(platform) ? (await import('./shell/parse.js')).readScript : undefined
 }
 
 /** Each act of the call is decided on its own, and the strictest decision stands. */
 export function decide(policy: Policy, request: Request): Decision {
-  const { acts, mentioned } = breakDown(request.call, request.disk, request.readScript)
+  const { acts, mentioned, matched } = breakDown(request.call, request.disk, request.readScript)
+  const given = (files: Location[]): Decision => strictestOn(acts, files, policy, request)
+  const asWritten = given(mentioned)
+  // `ls *` beside a denied file is harmless and `cat *` is not, so a person tells them apart.
+  const reachesTooFar = (): boolean =>
+    !matched || (matched.length > 0 && given([...mentioned, ...matched]).action !== 'allow')
+  const decision = asWritten.action === 'allow' && reachesTooFar() ? WIDE_PATTERN : asWritten
+  const settled = request.standing && decision.action === 'require_approval' && !decision.everyTime
+  return settled ? { action: 'allow', reason: 'always allowed here' } : decision
+}
+
+const WIDE_PATTERN: Decision = {
+  action: 'require_approval',
+  reason: 'a pattern may stand for a file that is held back',
+}
+
+function strictestOn(acts: Act[], mentioned: Location[], policy: Policy, request: Request): Decision {
   if (mentioned.some(({ place }) => place === 'closed')) return { action: 'deny', reason: "the gateway's own files" }
 
   const rules = policy.rules.filter((rule) => concerns(rule, request, mentioned))
-  const strictest = acts
+  return acts
     .flatMap((act) =>
       [verdictOn(act, rules, policy, request) ?? [], doubtAbout(act, rules, policy, request) ?? []].flat(),
     )
     .reduce((worst, next) => (strictness(next) > strictness(worst) ? next : worst))
-  const settled = request.standing && strictest.action === 'require_approval' && !strictest.everyTime
-  return settled ? { action: 'allow', reason: 'always allowed here' } : strictest
 }
 
 const strictness = ({ action, everyTime }: Decision): number =>

@@ -11,15 +11,27 @@ export interface Territory {
 
 export type Place = 'inside' | 'outside' | 'closed'
 
+type Locate = (path: string) => { place: Place; path: string }
+
 /** Where a path really leads, links followed. One that cannot be followed is outside. */
-export function locate(territory: Territory, path: string): { place: Place; path: string } {
-  try {
-    const real = realPath(under(territory.cwd, path))
-    const within = (folder: string): boolean => isInside(realPath(folder), real)
-    if (territory.granted.some(within)) return { place: 'inside', path: real }
-    if (territory.closed.some(within)) return { place: 'closed', path: real }
-    return { place: within(territory.cwd) ? 'inside' : 'outside', path: real }
-  } catch {
-    return { place: 'outside', path }
+export const locate = (territory: Territory, path: string): ReturnType<Locate> => locatorOf(territory)(path)
+
+/** For many paths at one moment: it follows the links to the territory's own folders only once. */
+export function locatorOf(territory: Territory): Locate {
+  const followed = new Map<string, string>()
+  const follow = (folder: string): string => {
+    if (!followed.has(folder)) followed.set(folder, realPath(folder))
+    return followed.get(folder) as string
+  }
+  return (path) => {
+    try {
+      const real = realPath(under(territory.cwd, path))
+      const within = (folder: string): boolean => isInside(follow(folder), real)
+      if (territory.granted.some(within)) return { place: 'inside', path: real }
+      if (territory.closed.some(within)) return { place: 'closed', path: real }
+      return { place: within(territory.cwd) ? 'inside' : 'outside', path: real }
+    } catch {
+      return { place: 'outside', path }
+    }
   }
 }

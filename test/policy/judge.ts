@@ -15,7 +15,7 @@ export const diskIn = ({ workspace, path }) =>
     path,
   )
 
-const NO_DISK = { spell: (path) => path, locate: (path) => ({ place: 'outside', path }) }
+const NO_DISK = { spell: (path) => path, locate: (path) => ({ place: 'outside', path }), list: () => [] }
 
 /** The action for a call, or for a shell command. Nothing is run. */
 export function judge(keys, call, request = {}) {

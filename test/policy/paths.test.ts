@@ -2,7 +2,7 @@ import { mkdirSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import t from 'tap'
 import { Home } from '../support/home.js'
-import { ASK, diskIn, judge } from './judge.js'
+import { ASK, allow, diskIn, judge } from './judge.js'
 
 const home = new Home(t)
 home.write('workspace/src/a.ts', '')
@@ -69,4 +69,21 @@ t.test("a command that names the gateway's files is denied, with no rule and no 
     t.equal(unparsed(call), 'deny', JSON.stringify(call))
   }
   t.equal(unparsed('cat ~/.state/own/photo.jpg src/a.ts'), 'allow')
+})
+
+t.test('a pattern that stands for a denied or closed file is asked about', async (t) => {
+  home.write('workspace/my config.json', '')
+  home.write('workspace/src/.env', '')
+  const rules = [{ action: 'deny', path: '**/.env' }, allow('cat *'), allow('cd *')]
+  for (const policy of [{ rules }, { rules, default: 'allow' }]) {
+    for (const command of ['cat *.json', 'cat ~/.sta?e/tok*', 'cat s[r]c/.e*', 'cd src && cat .en?', 'cat st*/token'])
+      t.equal(on(policy, command), ASK, command)
+    for (const command of ['cat src/*', 'cat "*.json"', 'cat *.md']) t.equal(on(policy, command), 'allow', command)
+  }
+})
+
+t.test('a denied path is found at the end of a long here-document', async (t) => {
+  const policy = { default: 'allow', rules: [{ action: 'deny', path: '**/.env' }] }
+  const script = `cat > out <<'E'\n${Array.from({ length: 10_000 }, (_, n) => `word${n}`).join(' ')}\nE\n`
+  t.same([on(policy, script), on(policy, `${script}cat .env`)], ['allow', 'deny'])
 })

@@ -53,6 +53,8 @@ function flatten(node: SyntaxNode, all: SyntaxNode[] = []): SyntaxNode[] {
 const consistsOf = (types: NodeTypes, node: SyntaxNode): boolean =>
   flatten(node).every(({ type }) => types.includes(type))
 
+const hasGlob = (node: SyntaxNode): boolean => flatten(node).some(({ type }) => type === 'Glob')
+
 function partsOfSyntax(node: SyntaxNode): Part[] {
   // `PAGER=rm git log` runs the value.
   if (node.type === 'Assignment')
@@ -80,7 +82,8 @@ function partsOfCommand({ name, args, prefix, redirects }: Command, scripts: Set
   // Such a name could pass for another under a glob.
   const misleading = certain === 0 || /\s|\.\.|^=/.test(name.value)
   const bare = prefix.length + redirects.length === 0 && written.every((word) => consistsOf(FILE_NAMES, word))
-  return [{ words, sight: bare && !misleading ? 'clear' : 'obscured', certain }]
+  const patterns = written.flatMap((word) => (word.type === 'Word' && hasGlob(word) ? word.value : []))
+  return [{ words, sight: bare && !misleading ? 'clear' : 'obscured', certain, patterns }]
 }
 
 /** An argument may be a whole script, also when joined to its option. */

@@ -9,6 +9,8 @@ export interface Part {
   sight: 'clear' | 'obscured' | 'guessed'
   /** How many words are certain, if the rest is settled only when it runs. With 0 it could be any program. */
   certain?: number
+  /** The words that the shell replaces with names of files. */
+  patterns?: string[]
 }
 
 export type ReadScript = (script: string) => Part[]
