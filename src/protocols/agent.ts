@@ -1,5 +1,6 @@
 // The contract between conversations and agents, whatever protocol those speak.
 import type { AgentOutput, Outcome, PastEntry, ReceivedFile, ToolCall } from '../chat/turn-events.js'
+import type { Action } from '../policy/rules.js'
 import type { Territory } from '../policy/territory.js'
 
 export interface Agent {
@@ -21,8 +22,8 @@ export interface OpenRequest {
   /** What the gateway lets the agent do in the chat whose turn is running. They need no permission. */
   tools: ChatTool[]
   territory(): Territory
-  /** Whether the policy denies a call outright. For what we do on an agent's behalf, after it has asked if it wanted to. */
-  forbids(call: ToolCall): boolean
+  /** What the policy says to a call, without asking anybody. For what we do on an agent's behalf. */
+  judge(call: ToolCall): Action
   signal: AbortSignal
   /** Called if the agent must be downloaded first. */
   onDownload(): void

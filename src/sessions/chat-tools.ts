@@ -36,7 +36,17 @@ export function chatTools(conversation: ConversationView, voice: Voice): ChatToo
     return 'It is on its way to the user.'
   }
 
-  return [
+  /** These tools need no rule to allow them, but one that denies them holds. */
+  const unlessDenied = (tool: ChatTool): ChatTool => ({
+    ...tool,
+    async run(input, signal) {
+      if (conversation.judge({ id: tool.name, name: tool.name, kind: 'other' }, 'allow') === 'deny')
+        throw new Error(`The policy denies ${tool.name}.`)
+      return tool.run(input, signal)
+    },
+  })
+
+  const tools: ChatTool[] = [
     {
       name: 'send_file',
       description:
@@ -46,9 +56,11 @@ export function chatTools(conversation: ConversationView, voice: Voice): ChatToo
         properties: { path: string('The file'), caption: string('Words to go with it') },
         required: ['path'],
       },
-      run: (input) =>
+      run: (input, signal) =>
         send(async ({ chat }) => {
-          const file = await conversation.outgoing.take(chat, textIn(input, 'path'))
+          const file = await conversation.outgoing.take(chat, textIn(input, 'path'), (call) =>
+            running().approve(call, signal),
+          )
           const caption: TurnEvent[] = Object(input).caption ? [{ type: 'text', text: textIn(input, 'caption') }] : []
           return [...caption, { type: 'file', file }]
         }),
@@ -103,4 +115,5 @@ export function chatTools(conversation: ConversationView, voice: Voice): ChatToo
       },
     },
   ]
+  return tools.map(unlessDenied)
 }

@@ -2,6 +2,7 @@ import { Mailbox, type Reply } from '../actors/mailbox.js'
 import { excerpt } from '../base/text.js'
 import { addresseesOf, type StoredMessage } from '../chat/messages.js'
 import type { ToolCall } from '../chat/turn-events.js'
+import type { Action } from '../policy/rules.js'
 import type { AgentEvent } from '../protocols/agent.js'
 import type { Member } from '../store/bindings.js'
 import { BetweenTurns } from './between-turns.js'
@@ -54,13 +55,13 @@ export class Conversation implements ConversationView {
     this.around = around
     this.#voice = new Voice(around)
     this.keeper = new SessionKeeper(around, {
-      forbids: (call) => this.#forbids(call),
+      judge: (call) => this.judge(call),
       tools: () => chatTools(this, this.#voice),
       onEvent: (event) => this.#onAgentEvent(event),
       onNews: (line) => this.work?.messages[0] && this.#voice.notice(this.work.messages[0], line),
     })
     this.#permissions = new Permissions(around, () => this.keeper.territory)
-    this.outgoing = new OutgoingFiles(around, this.keeper, (call) => this.#forbids(call))
+    this.outgoing = new OutgoingFiles(around, this.keeper, (call) => this.judge(call))
     this.#betweenTurns = new BetweenTurns(this.#voice, this.#permissions, this.outgoing)
     this.#queue = new QueueHead(around, this.#voice, () => this.mailbox.tell({ type: 'wake' }))
     this.mailbox = new Mailbox((message) => this.#receive(message), onCrash)
@@ -85,6 +86,10 @@ export class Conversation implements ConversationView {
   async waiting(): Promise<StoredMessage[]> {
     const running = new Set(this.work?.messages.map(({ seq }) => seq))
     return (await this.around.store.inbox.queue(this.around.conversation, -1)).filter(({ seq }) => !running.has(seq))
+  }
+
+  judge(call: ToolCall, fallback?: Action): Action {
+    return this.#permissions.judge(call, this.work?.messages[0]?.sender, fallback)
   }
 
   async drop(messages: StoredMessage[], note: string): Promise<void> {
@@ -226,10 +231,6 @@ export class Conversation implements ConversationView {
     const { outcome, events, note, turn, move } = result
     const answer = { kind: 'answer' as const, to: addresseesOf(messages), outcome, events, note }
     return (await this.#voice.finish({ chat: first.chat, answer, turn, move }, Boolean(this.keeper.ready))).more
-  }
-
-  #forbids(call: ToolCall): boolean {
-    return this.#permissions.judge(call, this.work?.messages[0]?.sender) === 'deny'
   }
 
   async #recall(): Promise<void> {

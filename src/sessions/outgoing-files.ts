@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto'
 import { fileURLToPath } from 'node:url'
 import { GatewayError } from '../base/errors.js'
 import type { Chat } from '../chat/messages.js'
@@ -5,6 +6,7 @@ import type { AgentOutput, ChatFile, ToolCall } from '../chat/turn-events.js'
 import { chatFolder } from '../media/chat-files.js'
 import { snapshot } from '../media/snapshot.js'
 import { resolvePath } from '../os/home.js'
+import type { Action } from '../policy/rules.js'
 import { locate } from '../policy/territory.js'
 import type { SessionKeeper } from './session-keeper.js'
 import type { Surroundings } from './surroundings.js'
@@ -12,20 +14,22 @@ import type { Surroundings } from './surroundings.js'
 /** A file that an agent only points at. It must not reach a channel as it is. */
 export const isLink = ({ url }: ChatFile): boolean => !url.startsWith('data:')
 
+type Approve = (call: ToolCall) => boolean | Promise<boolean>
+
 /** The only way from the disk to a chat: out of the agent's directory and the conversation's own files. */
 export class OutgoingFiles {
   readonly #around: Surroundings
   readonly #keeper: SessionKeeper
-  readonly #forbids: (call: ToolCall) => boolean
+  readonly #judge: (call: ToolCall) => Action
 
-  constructor(around: Surroundings, keeper: SessionKeeper, forbids: (call: ToolCall) => boolean) {
+  constructor(around: Surroundings, keeper: SessionKeeper, judge: (call: ToolCall) => Action) {
     this.#around = around
     this.#keeper = keeper
-    this.#forbids = forbids
+    this.#judge = judge
   }
 
-  /** Rejects with a `GatewayError` that says why not. */
-  async take(chat: Chat, written: string): Promise<ChatFile> {
+  /** Rejects with a `GatewayError` that says why not. `approve` decides where a rule wants a person to. */
+  async take(chat: Chat, written: string, approve: Approve = () => false): Promise<ChatFile> {
     const { mediaRoot, maxFileBytes } = this.#around.settings
     this.#keeper.admit(chat)
     const { place, path } = locate(this.#keeper.territory, resolvePath(this.#keeper.cwd, written))
@@ -34,7 +38,15 @@ export class OutgoingFiles {
         'FILE_OUTSIDE',
         `${written} is not in the agent's directory, or among the files of this chat.`,
       )
-    if (this.#forbids({ id: 'send_file', name: 'send_file', kind: 'read', paths: [path] })) {
+    const call: ToolCall = {
+      id: randomUUID(),
+      name: 'send_file',
+      title: `send_file ${path}`,
+      kind: 'read',
+      paths: [path],
+    }
+    const action = this.#judge(call)
+    if (action === 'deny' || (action === 'require_approval' && !(await approve(call)))) {
       throw new GatewayError('FILE_DENIED', `The policy does not let ${written} be read.`)
     }
     return snapshot(chatFolder(mediaRoot, chat), path, maxFileBytes)

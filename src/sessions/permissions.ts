@@ -31,8 +31,8 @@ export class Permissions {
   }
 
   /** For when nobody can be asked. */
-  judge(call: ToolCall, sender?: Sender): Action {
-    return this.#rule(call, sender).action
+  judge(call: ToolCall, sender?: Sender, fallback?: Action): Action {
+    return this.#rule(call, sender, fallback).action
   }
 
   async permit(
@@ -57,16 +57,20 @@ export class Permissions {
   }
 
   /** `subject` is what an "always" would cover, where one can take effect. */
-  #rule(call: ToolCall, sender?: Sender): { action: Action; subject?: string } {
+  #rule(call: ToolCall, sender?: Sender, fallback?: Action): { action: Action; subject?: string } {
+    const { policy } = this.#around.settings
     const disk = diskOf(this.#territory())
     const subject = subjectOf(call, disk)
-    const decision = decide(this.#around.settings.policy, {
-      call,
-      sender: sender?.id,
-      disk,
-      standing: this.#isStanding(subject),
-      readScript: this.#readScript,
-    })
+    const decision = decide(
+      { ...policy, default: fallback ?? policy.default },
+      {
+        call,
+        sender: sender?.id,
+        disk,
+        standing: this.#isStanding(subject),
+        readScript: this.#readScript,
+      },
+    )
     this.#log(call, sender, decision)
     return { action: decision.action, subject: decision.everyTime ? undefined : subject }
   }
@@ -108,10 +112,12 @@ export class Permissions {
 
 function detailOf(call: ToolCall): Question['detail'] {
   const command = commandOf(call)
-  if (command) return { text: command, language: 'sh' }
+  const inputs = Object.keys(Object(call.input)).length
+  // To an MCP tool, what comes with its `command` matters as much: the host, say.
+  if (command && (call.kind !== 'other' || inputs === 1)) return { text: command, language: 'sh' }
   const diff = diffOf(call)
   if (diff) return { text: diff, language: 'diff' }
-  if (Object.keys(Object(call.input)).length > 0) return { text: JSON.stringify(call.input, null, 2), language: 'json' }
+  if (inputs > 0) return { text: JSON.stringify(call.input, null, 2), language: 'json' }
   const text = textOf(call) || pathsOf(call).join('\n')
   return text ? { text, language: '' } : undefined
 }

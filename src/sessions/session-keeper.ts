@@ -4,6 +4,7 @@ import { succeedsWithin, unlessAborted } from '../base/time.js'
 import type { Chat, Show } from '../chat/messages.js'
 import type { PastEntry, ToolCall } from '../chat/turn-events.js'
 import { chatFolder } from '../media/chat-files.js'
+import type { Action } from '../policy/rules.js'
 import type { Territory } from '../policy/territory.js'
 import type { AgentEvent, AgentSession, ChatTool } from '../protocols/agent.js'
 import { type AgentSettings, foldersGrantedTo, scopeOf } from '../protocols/settings.js'
@@ -18,7 +19,7 @@ const PROMPT_EXIT_MS = 4500
 
 export interface KeeperListener {
   tools(): ChatTool[]
-  forbids(call: ToolCall): boolean
+  judge(call: ToolCall): Action
   onEvent(event: AgentEvent): void
   /** Something that whoever waits for the session should know. */
   onNews(line: Line): void
@@ -199,7 +200,7 @@ export class SessionKeeper {
       tools: this.#listener.tools(),
       signal: this.#stopped.signal,
       territory: () => this.territory,
-      forbids: (call) => this.#listener.forbids(call),
+      judge: (call) => this.#listener.judge(call),
       onDownload: () => this.#listener.onNews((say) => say.waiting.download(this.agent.label)),
       onEvent: (event) => this.#onEvent(event),
     })

@@ -120,6 +120,13 @@ export class Turn implements Work {
     return taken
   }
 
+  /** Has a call of the gateway's own decided like one of the agent's, and closes it, which the agent will not. */
+  async approve(call: ToolCall, signal: AbortSignal): Promise<boolean> {
+    const allowed = await this.#permit(call, signal)
+    if (allowed && this.isPrompting) this.output.add({ type: 'tool', call: { ...call, status: 'completed' } })
+    return allowed
+  }
+
   onEvent(event: AgentEvent): void {
     this.#silence?.sign()
     switch (event.type) {

@@ -9,7 +9,13 @@ import { Gateway, steps } from '../support/gateway.js'
 const gateway = await Gateway.start(t, (config, { home }) => {
   config.gateway.maxConcurrentSessions = 0
   config.protocol.agent = { ...home.agent('http-mcp'), sessionsPerProcess: 100 }
-  config.policy = { rules: [{ action: 'deny', path: '**/.env' }] }
+  config.policy = {
+    rules: [
+      { action: 'deny', path: '**/.env' },
+      { action: 'require_approval', path: 'keys' },
+      { action: 'deny', tool: 'schedule_prompt' },
+    ],
+  }
 })
 const { home, http } = gateway
 const mcp = (tool, input) => `mcp ${tool} ${JSON.stringify(input)}`
@@ -71,6 +77,37 @@ t.test('no name or link leads outside the allowed folders', async (t) => {
     [],
   )
   t.match(await chat.end(chat.send(steps(link('a.txt')))), { files: [{ name: 'a.txt', url: /aGVsbG8=$/ }] })
+})
+
+t.test('sending a file is no way round a rule that asks about reading it', async (t) => {
+  const uri = pathToFileURL(home.write('workspace/keys/k.txt', 'private')).href
+  const chat = await gateway.socket('guarded')
+  const answered = async (n, answer) => {
+    const id = chat.send(mcp('send_file', { path: 'keys/k.txt' }))
+    t.match((await chat.question(n)).text, 'keys/k.txt')
+    chat.send(answer)
+    return (await chat.end(id)).text
+  }
+  const link = { sessionUpdate: 'agent_message_chunk', content: { type: 'resource_link', name: 'it', uri } }
+  t.match(await chat.ask(steps(link)), /^\n\[it\]\(file:/)
+  t.match(await answered(1, '/deny'), /^failed: /)
+  t.notOk(chat.frames.some(({ files }) => files))
+  t.match(await answered(2, '/approve'), 'on its way')
+  t.match(await chat.frame(({ files }) => files), { files: [{ name: 'k.txt' }] })
+  t.match(await chat.end(chat.send('/file-send keys/k.txt')), { files: [{ name: 'k.txt' }] }, 'an owner may')
+})
+
+t.test('a rule can deny a chat tool', async (t) => {
+  const later = mcp('schedule_prompt', { kind: 'in', when: '1h', prompt: 'x' })
+  t.match(await http.ask('denied', later), /^failed: .*The policy denies schedule_prompt/)
+})
+
+t.test("an approval shows all the input of a tool that is no shell's", async (t) => {
+  const chat = await gateway.socket('input')
+  chat.send(
+    `permit ${JSON.stringify({ title: 'run', kind: 'other', rawInput: { command: 'reboot', on: 'production' } })}`,
+  )
+  t.match(await chat.question(), { text: /reboot.*production/s })
 })
 
 t.test('a large file is fetched with the token, and cannot run as our origin', async (t) => {

@@ -130,7 +130,7 @@ export class AcpSession implements AgentSession, SessionListener {
   }
 
   isForbidden(kind: 'read' | 'edit', path: string): boolean {
-    return this.#request.forbids({ id: `fs/${kind}`, kind, paths: [path] })
+    return this.#request.judge({ id: `fs/${kind}`, kind, paths: [path] }) === 'deny'
   }
 
   onText(chunk: { type: 'text' | 'thought'; text: string }): void {

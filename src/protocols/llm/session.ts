@@ -105,7 +105,7 @@ export class LlmSession implements AgentSession {
       system: systemPrompt(settings, cwd, skills.usable),
       tools: [
         bashTool(spawn, cwd),
-        ...fileTools(territory),
+        ...fileTools(this.#request),
         ...skillTools(skills),
         ...chatTools.map(fromChatTool),
         ...mcpTools,

@@ -1,6 +1,7 @@
 import type { StoredMessage } from '../../chat/messages.js'
 import type { Phrases } from '../../chat/phrases/index.js'
-import type { TurnEvent } from '../../chat/turn-events.js'
+import type { ToolCall, TurnEvent } from '../../chat/turn-events.js'
+import type { Action } from '../../policy/rules.js'
 import type { Finish } from '../../store/inbox.js'
 import type { OutgoingFiles } from '../outgoing-files.js'
 import type { SessionKeeper } from '../session-keeper.js'
@@ -21,6 +22,8 @@ export interface ConversationView {
   listed: string[] | undefined
   /** The queue, without what is running. */
   waiting(): Promise<StoredMessage[]>
+  /** What the policy says to a call of whoever is being served. `fallback` stands in for `policy.default`. */
+  judge(call: ToolCall, fallback?: Action): Action
   /** Ends waiting messages of one chat without running them. */
   drop(messages: StoredMessage[], note: string): Promise<void>
 }

@@ -5,6 +5,7 @@ import { unquoted } from '../../base/text.js'
 import { sizeOf } from '../../chat/phrases/figures.js'
 import { chatFolder, discardFile, receivedFiles } from '../../media/chat-files.js'
 import { resolvePath } from '../../os/home.js'
+import { mayAnswer } from '../questions.js'
 import type { CommandContext, CommandResult } from './context.js'
 
 const MAX_LISTED = 50
@@ -23,7 +24,8 @@ export async function sendFile({ conversation, argument, message, say }: Command
   if (!argument) return say.commands.usage('/file-send PATH [caption]')
   const [path, caption] = pathAndCaption(argument, conversation.keeper.cwd)
   try {
-    const file = await conversation.outgoing.take(message.chat, path)
+    // Whoever could approve the reading has done so by asking for it.
+    const file = await conversation.outgoing.take(message.chat, path, () => mayAnswer(message.sender, message.sender))
     return { events: [{ type: 'file', file }], note: caption || undefined }
   } catch (error) {
     if (error instanceof GatewayError) return say.files.notSent(error.message)

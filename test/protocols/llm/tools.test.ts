@@ -36,6 +36,14 @@ t.test('what is risky waits for a person', async (t) => {
   await answered(tool('write_file', { path: 'new/b.txt', content: 'b' }), '/approve')
   t.equal(readFileSync(join(home.workspace, 'new/b.txt'), 'utf8'), 'b')
 
+  const overwrite = async (path) => (await answered(tool('write_file', { path, content: 'c' }), '/deny')).question
+  t.match(await overwrite('new/b.txt'), '- b\n+ c')
+  const unquoted = await overwrite(home.write('outside.txt', 'private words'))
+  t.match(unquoted, /- \[… 13 B.* …\]\n\+ c/, 'a write that nobody has approved is no way to read')
+  t.notMatch(JSON.stringify(chat.frames), 'private words')
+  const everywhere = tool('edit_file', { path: 'a.txt', old_text: '1', new_text: '2', replace_all: true })
+  t.match(await answered(everywhere, '/deny'), { question: 'Edit every match in' })
+
   const folder = join(home.workspace, 'swapped')
   mkdirSync(folder)
   const swap = () => {

@@ -1,9 +1,10 @@
 import { mkdir, readFile, stat, writeFile } from 'node:fs/promises'
 import { dirname } from 'node:path'
 import * as z from 'zod'
+import { sizeOf } from '../../../chat/phrases/figures.js'
 import { resolvePath } from '../../../os/home.js'
 import { realPath, under } from '../../../os/paths.js'
-import { locate, type Territory } from '../../../policy/territory.js'
+import type { OpenRequest } from '../../agent.js'
 import { type Action, describeTool, MAX_OUTPUT_LENGTH, type Tool } from './tool.js'
 
 const MAX_FILE_BYTES = 32 * 2 ** 20
@@ -25,7 +26,7 @@ const edit = describeTool('edit_file', 'Replaces old_text, which must occur exac
   replace_all: z.boolean().default(false),
 })
 
-export function fileTools(territory: () => Territory): Tool[] {
+export function fileTools({ territory, judge }: OpenRequest): Tool[] {
   const resolve = (written: string): string => {
     const { cwd } = territory()
     return realPath(written.startsWith('~') ? resolvePath(cwd, written) : under(cwd, written))
@@ -37,14 +38,18 @@ export function fileTools(territory: () => Territory): Tool[] {
     }),
     write(async (input) => {
       const path = resolve(input.path)
-      const oldText = locate(territory(), path).place === 'closed' ? null : await readText(path).catch(() => null)
+      const present = await readText(path).catch(() => null)
+      // The diff is in the chat before anyone has approved, so it must not be a way to read.
+      const mayQuote =
+        !present || judge({ id: 'read_file', name: 'read_file', kind: 'read', paths: [path] }) === 'allow'
+      const oldText = mayQuote ? present : `[… ${sizeOf(Buffer.byteLength(present))} …]`
       const action = onFile('Write', { ...input, path }, () => writeText(path, input.content))
       return { ...action, content: [{ type: 'diff', path, oldText, newText: input.content }] }
     }),
     edit((input) => {
       const path = resolve(input.path)
       const { old_text: oldText, new_text: newText, replace_all: everywhere } = input
-      const action = onFile('Edit', { ...input, path }, async () =>
+      const action = onFile(everywhere ? 'Edit every match in' : 'Edit', { ...input, path }, async () =>
         writeText(path, replaced(await readText(path), oldText, newText, everywhere)),
       )
       return { ...action, content: [{ type: 'diff', path, oldText, newText }] }
@@ -53,7 +58,11 @@ export function fileTools(territory: () => Territory): Tool[] {
 }
 
 /** `input.path` has no links in it, and is used only if that is still so after the wait for permission. */
-function onFile(verb: 'Read' | 'Write' | 'Edit', input: { path: string }, work: () => Promise<string>): Action {
+function onFile(
+  verb: 'Read' | 'Write' | 'Edit' | 'Edit every match in',
+  input: { path: string },
+  work: () => Promise<string>,
+): Action {
   const { path } = input
   return {
     title: `${verb} ${path}`,
