@@ -1,4 +1,5 @@
 // The contract between conversations and agents, whatever protocol those speak.
+import type { Language } from '../chat/phrases/index.js'
 import type { AgentOutput, Outcome, PastEntry, ReceivedFile, ToolCall } from '../chat/turn-events.js'
 import type { Action } from '../policy/rules.js'
 import type { Territory } from '../policy/territory.js'
@@ -62,6 +63,8 @@ export interface Prompt {
   text: string
   /** Each is named to the agent by its path. Those that are `inline` are also given whole, if it takes their kind. */
   files: ReceivedFile[]
+  /** For the lines that the agent's program says itself. English unless given. */
+  language?: Language
 }
 
 export type AgentEvent =

@@ -22,6 +22,7 @@ export function promptOf(messages: readonly StoredMessage[], freshSession: boole
   return {
     text: [...(preamble ? [preamble] : []), ...lines].join('\n'),
     files: messages.flatMap(({ files }) => files ?? []),
+    language: messages[0]?.language,
   }
 }
 

@@ -1,4 +1,5 @@
 import { amountOf, spanOf } from './figures.js'
+import { llmEn } from './llm.js'
 import { schedulesEn } from './schedules.js'
 
 const count = (n: number, noun: string): string => `${n} ${noun}${n === 1 ? '' : 's'}`
@@ -162,6 +163,7 @@ export const en = {
   },
 
   schedules: schedulesEn,
+  llm: llmEn,
 
   delivery: {
     thinking: '[Thinking]',

@@ -1,5 +1,6 @@
 import type { en } from './en.js'
 import { amountOf, spanOf } from './figures.js'
+import { llmZh } from './llm.js'
 import { schedulesZh } from './schedules.js'
 
 const duration = (ms: number): string => spanOf(ms, [' 秒', ' 分钟', ' 小时'])
@@ -151,6 +152,7 @@ export const zh: typeof en = {
   },
 
   schedules: schedulesZh,
+  llm: llmZh,
 
   delivery: {
     thinking: '[思考]',

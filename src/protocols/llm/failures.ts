@@ -4,6 +4,7 @@ import { GatewayError } from '../../base/errors.js'
 import { Redactor } from '../../base/redactor.js'
 import { excerpt } from '../../base/text.js'
 import { MINUTE, SECOND } from '../../base/time.js'
+import type { Phrases } from '../../chat/phrases/index.js'
 import type { LlmSettings } from '../settings.js'
 import { addressOf } from './formats.js'
 
@@ -26,28 +27,23 @@ function retryAfter({ responseHeaders }: APICallError): number | undefined {
   return Number.isNaN(ms) ? undefined : Math.max(0, ms)
 }
 
-export function explain(error: unknown, settings: LlmSettings): GatewayError {
+export function explain(error: unknown, settings: LlmSettings, say: Phrases['llm']): GatewayError {
   if (error instanceof GatewayError) return error
   const { host } = addressOf(settings)
   // Some services quote the key. It is masked before the words are cut, or half of it could stay.
   const words = excerpt(new Redactor([settings.apiKey ?? '']).redact(wordsOf(error)), 400)
   const failure = (code: string, what: string): GatewayError => new GatewayError(code, `${what} (${words})`)
-  if (!APICallError.isInstance(error) || error.statusCode === 200)
-    return failure('LLM_CUT', `The answer from ${host} broke off.`)
+  if (!APICallError.isInstance(error) || error.statusCode === 200) return failure('LLM_CUT', say.cut(host))
 
   const { statusCode: status } = error
-  if (!status) return failure('LLM_UNREACHABLE', `${host} could not be reached. Check baseUrl and the network.`)
-  const answered = `${host} answered ${status}`
-  if (status === 401 || status === 403) return failure('LLM_KEY_REJECTED', `${answered}: check the agent's apiKey.`)
-  if (status === 404) return failure('LLM_NOT_FOUND', `${answered}: check the model's name and baseUrl.`)
-  if (status === 429) {
-    const wait = retryAfter(error)
-    const advice = wait ? ` It asks to wait ${Math.ceil(wait / SECOND)} s.` : ''
-    return failure('LLM_RATE_LIMITED', `${answered}: a rate limit or a quota is used up.${advice}`)
-  }
-  if (status === 413 || TOO_LONG.test(words))
-    return failure('LLM_CONTEXT_FULL', `${answered}: this is more than the model can read. Send less, or /new.`)
-  return failure('LLM_REFUSED', `${answered}.`)
+  if (!status) return failure('LLM_UNREACHABLE', say.unreachable(host))
+  const answered = (advice?: string): string => say.answered(host, status, advice)
+  if (status === 401 || status === 403) return failure('LLM_KEY_REJECTED', answered(say.checkKey))
+  if (status === 404) return failure('LLM_NOT_FOUND', answered(say.checkModel))
+  if (status === 429)
+    return failure('LLM_RATE_LIMITED', answered(say.limited(Math.ceil((retryAfter(error) ?? 0) / SECOND))))
+  if (status === 413 || TOO_LONG.test(words)) return failure('LLM_CONTEXT_FULL', answered(say.tooLong))
+  return failure('LLM_REFUSED', answered())
 }
 
 /** An error inside a stream arrives as the API's own object. */

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import type { LanguageModelV3CallOptions, LanguageModelV3FunctionTool } from '@ai-sdk/provider'
 import { GatewayError } from '../../base/errors.js'
 import { SECOND } from '../../base/time.js'
+import type { Phrases } from '../../chat/phrases/index.js'
 import type { AgentEvent, SessionOption } from '../agent.js'
 import type { LlmSettings } from '../settings.js'
 import type { Answer } from './answer.js'
@@ -17,6 +18,7 @@ export interface ModelRequest {
   messages: readonly Message[]
   tools?: LanguageModelV3FunctionTool[]
   signal: AbortSignal
+  say: Phrases['llm']
   emit(event: AgentEvent): void
 }
 
@@ -48,7 +50,7 @@ export class Model {
   }
 
   /** Streams into `answer`, which keeps what has come if this rejects. */
-  async ask({ system, messages, tools, signal, emit }: ModelRequest, answer: Answer): Promise<void> {
+  async ask({ system, messages, tools, signal, say, emit }: ModelRequest, answer: Answer): Promise<void> {
     const { format, maxTokens } = this.#settings
     const call = {
       prompt: await toModelPrompt(system, messages),
@@ -58,13 +60,12 @@ export class Model {
     }
     for (let retries = 0; ; retries++) {
       try {
-        return await this.#stream(call, { signal, emit }, answer)
+        return await this.#stream(call, { signal, say, emit }, answer)
       } catch (error) {
         // What the chat has seen cannot be taken back.
         const delay = answer.isBlank ? retryDelay(error, retries) : undefined
-        if (delay === undefined) throw explain(error, this.#settings)
-        if (delay >= NOTABLE_WAIT_MS)
-          emit({ type: 'notice', text: `The model is busy. Trying again in ${Math.ceil(delay / SECOND)} s.` })
+        if (delay === undefined) throw explain(error, this.#settings, say)
+        if (delay >= NOTABLE_WAIT_MS) emit({ type: 'notice', text: say.busy(Math.ceil(delay / SECOND)) })
         await sleep(delay, undefined, { signal })
       }
     }
@@ -73,7 +74,7 @@ export class Model {
   /** Reads the provider itself: `streamText` costs about 0.4 MB more for each answer that is streaming. */
   async #stream(
     call: LanguageModelV3CallOptions,
-    { signal, emit }: Pick<ModelRequest, 'signal' | 'emit'>,
+    { signal, say, emit }: Pick<ModelRequest, 'signal' | 'say' | 'emit'>,
     answer: Answer,
   ): Promise<void> {
     const { timeout } = this.#settings
@@ -90,10 +91,7 @@ export class Model {
       if (!answer.finish || answer.finish === 'error') throw new Error('it did not come to its end')
     } catch (error) {
       if (!request.signal.aborted) throw error
-      throw new GatewayError(
-        'LLM_TIMEOUT',
-        `The model sent nothing for ${timeout / SECOND} s. If it needs longer, raise the agent's timeout.`,
-      )
+      throw new GatewayError('LLM_TIMEOUT', say.silent(timeout / SECOND))
     } finally {
       clearTimeout(silence)
     }

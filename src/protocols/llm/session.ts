@@ -1,4 +1,5 @@
 import type { Log } from '../../base/log.js'
+import { phrases } from '../../chat/phrases/index.js'
 import type { PastEntry } from '../../chat/turn-events.js'
 import type { AgentEvent, AgentSession, OpenRequest, Prompt, SessionDetails } from '../agent.js'
 import type { LlmSettings } from '../settings.js'
@@ -32,6 +33,7 @@ export class LlmSession implements AgentSession {
   readonly #history: History
   readonly #model: Model
   readonly #servers: McpServers
+  #say = phrases.en.llm
   #turn: LlmTurn | undefined
   #idle: Promise<void> = Promise.resolve()
   #closing: Promise<void> | undefined
@@ -45,7 +47,7 @@ export class LlmSession implements AgentSession {
     this.#model = new Model(settings, workshop.connect)
     this.#servers = new McpServers(settings.mcpServers, request.territory().cwd, spawn, (name, cause) => {
       log.warn(`The MCP server "${name}" is not available. ${cause}`)
-      this.#emit({ type: 'notice', text: `The MCP server "${name}" is not available. The gateway's log says why.` })
+      this.#emit({ type: 'notice', text: this.#say.noServer(name) })
     })
     for (const [category, value] of Object.entries(request.options)) this.#model.setOption(category, value)
   }
@@ -64,7 +66,9 @@ export class LlmSession implements AgentSession {
   }
 
   prompt(prompt: Prompt): void {
+    this.#say = phrases[prompt.language ?? 'en'].llm
     this.#turn = new LlmTurn({
+      say: this.#say,
       settings: this.#workshop.settings,
       history: this.#history,
       model: this.#model,

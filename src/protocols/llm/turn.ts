@@ -1,5 +1,6 @@
 import { codeOf, GatewayError } from '../../base/errors.js'
 import { unlessAborted } from '../../base/time.js'
+import type { Phrases } from '../../chat/phrases/index.js'
 import type { AgentEvent, Prompt, TurnEnd } from '../agent.js'
 import type { LlmSettings } from '../settings.js'
 import { Answer } from './answer.js'
@@ -23,6 +24,7 @@ interface TurnParts {
   settings: LlmSettings
   history: History
   model: Model
+  say: Phrases['llm']
   equip(): Promise<Equipment>
   emit(event: AgentEvent): void
 }
@@ -79,7 +81,7 @@ export class LlmTurn {
   }
 
   async #work(equipment: Equipment, steering: Message[]): Promise<TurnEnd['outcome']> {
-    const { settings, history, emit } = this.#parts
+    const { settings, history, say, emit } = this.#parts
     const { signal } = this.#cancelled
     for (let stepsLeft = settings.maxIterations; stepsLeft > 0; stepsLeft--) {
       const { finish, calls } = await this.#stepWithinContext(equipment)
@@ -96,10 +98,7 @@ export class LlmTurn {
         stepsLeft = settings.maxIterations + 1
       } else if (calls.length === 0) return 'completed'
     }
-    emit({
-      type: 'notice',
-      text: `The model has used the ${settings.maxIterations} steps that maxIterations allows a turn.`,
-    })
+    emit({ type: 'notice', text: say.outOfSteps(settings.maxIterations) })
     return 'truncated'
   }
 
@@ -118,7 +117,7 @@ export class LlmTurn {
 
   /** The answer is stored before any of its calls is run, so that after a crash the model knows what it began. */
   async #step({ system, tools }: Equipment): Promise<Answer> {
-    const { history, model, emit } = this.#parts
+    const { history, model, say, emit } = this.#parts
     const answer = new Answer()
     let joint = this.#hasSpoken ? '\n\n' : ''
     const show = (event: AgentEvent): void => {
@@ -135,7 +134,7 @@ export class LlmTurn {
     }))
     try {
       await model.ask(
-        { system, messages: history.messages, tools: offered, signal: this.#cancelled.signal, emit: show },
+        { system, messages: history.messages, tools: offered, signal: this.#cancelled.signal, say, emit: show },
         answer,
       )
     } finally {
@@ -146,29 +145,25 @@ export class LlmTurn {
   }
 
   async #compactOnRequest(): Promise<TurnEnd['outcome']> {
-    const { settings, history, emit } = this.#parts
+    const { settings, history, say, emit } = this.#parts
     await history.mend()
     const compacted = await this.#compact(settings.contextWindow)
-    emit({
-      type: 'text',
-      text: compacted ? 'The conversation has been compacted.' : 'There is nothing to compact yet.',
-    })
+    emit({ type: 'text', text: compacted ? say.compacted : say.nothingToCompact })
     return 'completed'
   }
 
   /** Says whether there was anything to summarise. What the user has just said stays as it is. */
   async #compact(window: number): Promise<boolean> {
-    const { history, model, emit } = this.#parts
+    const { history, model, say, emit } = this.#parts
     const count = history.messages.findLastIndex(({ role }) => role !== 'user') + 1
     if (count === 0) return false
     const messages = [transcriptMessage(history.messages.slice(0, count), window * TRANSCRIPT_SHARE)]
     const answer = new Answer()
     const quietly = (event: AgentEvent): void => emit(event.type === 'notice' ? event : { type: 'activity' })
-    await model.ask({ system: SUMMARISER, messages, signal: this.#cancelled.signal, emit: quietly }, answer)
+    await model.ask({ system: SUMMARISER, messages, signal: this.#cancelled.signal, say, emit: quietly }, answer)
     this.#tokens += answer.tokens
     const summary = textOf(partsOf(answer.messages))
-    if (!summary)
-      throw new GatewayError('LLM_NO_SUMMARY', 'The model wrote no summary, so the conversation is as it was.')
+    if (!summary) throw new GatewayError('LLM_NO_SUMMARY', say.noSummary)
     await history.summarise(count, summaryMessage(summary))
     return true
   }

@@ -37,6 +37,14 @@ t.test('a session is listed, attached and compacted, across restarts', async (t)
   t.match(lastShown(), [summary, 'go on'])
 })
 
+t.test("the agent's own lines follow the user's language", async (t) => {
+  const chat = await (await startLlm(t, { baseUrl, maxIterations: 1 })).socket('zh')
+  t.match(await chat.ask('你好 [[status 401]]'), /返回了 401：请检查智能体的 apiKey/)
+  await chat.ask('继续 [[loop list_skills {}]]')
+  t.match((await chat.notice(/maxIterations/)).text, '模型已用完')
+  t.equal(await chat.ask('/compact'), '对话已压缩。')
+})
+
 t.test('the history is compacted as it nears the window', async (t) => {
   const chat = await (await startLlm(t, { baseUrl, contextWindow: 1400 })).socket('full')
   await chat.ask('first')
