@@ -255,10 +255,16 @@ export class Gateway {
   }
 
   #warnAboutAgent(): void {
-    const { agents, defaultAgent, policy } = this.services.config
-    const { asks, label, nodeAdvice } = agents[defaultAgent] as AgentSettings
-    if (nodeAdvice) this.log.warn(nodeAdvice)
-    if (asks) this.log.warn(`${label}: ${phrases.en.status.asks[asks]}`)
+    const { agents, budget, channels, defaultAgent, policy } = this.services.config
+    for (const id of new Set([defaultAgent, ...channels.flatMap(({ agent }) => agent ?? [])])) {
+      const { asks, label, nodeAdvice, type } = agents[id] as AgentSettings
+      if (nodeAdvice) this.log.warn(nodeAdvice)
+      if (asks) this.log.warn(`${label}: ${phrases.en.status.asks[asks]}`)
+      if (type === 'llm' && budget.dailyUsd !== undefined && budget.dailyTokens === undefined)
+        this.log.warn(
+          `${label}: This agent reports no cost, so budget.dailyUsd does not limit it. Set budget.dailyTokens.`,
+        )
+    }
     if (policy.default === 'allow') this.log.warn(phrases.en.status.autoApprove)
   }
 

@@ -1,6 +1,6 @@
 import type { LanguageModelV3FinishReason, LanguageModelV3StreamPart, SharedV3ProviderMetadata } from '@ai-sdk/provider'
 import type { AgentEvent } from '../agent.js'
-import type { Call, Message } from './messages.js'
+import { type Call, estimateTokens, type Message } from './messages.js'
 
 interface Words {
   type: 'text' | 'reasoning'
@@ -27,6 +27,12 @@ export class Answer {
   get messages(): Message[] {
     const content = this.#parts.filter((part) => (part.type === 'text' ? /\S/.test(part.text) : this.finish))
     return content.some(({ type }) => type !== 'reasoning') ? [{ role: 'assistant', content }] : []
+  }
+
+  /** The tokens to charge. APIs count only at the end, so a cancel just before it would otherwise cost nothing. */
+  spent(requestTokens: number): number {
+    if (this.tokens || this.isBlank) return this.tokens
+    return requestTokens + estimateTokens([{ role: 'assistant', content: this.#parts }])
   }
 
   /** Returns what the chat should learn of it. */

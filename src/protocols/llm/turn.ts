@@ -7,7 +7,7 @@ import { Answer } from './answer.js'
 import { SUMMARISER, summaryMessage, transcriptMessage } from './compaction.js'
 import { execute } from './executor.js'
 import type { History } from './history.js'
-import { type Message, partsOf, promptMessage, textOf } from './messages.js'
+import { estimateTokens, type Message, partsOf, promptMessage, textOf } from './messages.js'
 import type { Model } from './model.js'
 import type { Tool } from './tools/tool.js'
 
@@ -138,7 +138,7 @@ export class LlmTurn {
         answer,
       )
     } finally {
-      this.#tokens += answer.tokens
+      this.#tokens += answer.spent(history.tokens)
       await history.append(answer.messages, answer.tokens || undefined)
     }
     return answer
@@ -161,7 +161,7 @@ export class LlmTurn {
     const answer = new Answer()
     const quietly = (event: AgentEvent): void => emit(event.type === 'notice' ? event : { type: 'activity' })
     await model.ask({ system: SUMMARISER, messages, signal: this.#cancelled.signal, say, emit: quietly }, answer)
-    this.#tokens += answer.tokens
+    this.#tokens += answer.spent(estimateTokens(messages))
     const summary = textOf(partsOf(answer.messages))
     if (!summary) throw new GatewayError('LLM_NO_SUMMARY', say.noSummary)
     await history.summarise(count, summaryMessage(summary))
