@@ -4,7 +4,7 @@ import type { Phrases } from '../../chat/phrases/index.js'
 import type { AgentEvent, Prompt, TurnEnd } from '../agent.js'
 import type { LlmSettings } from '../settings.js'
 import { Answer } from './answer.js'
-import { SUMMARISER, summaryMessage, transcriptMessage } from './compaction.js'
+import { summariser, summaryMessage, transcriptMessage } from './compaction.js'
 import { execute } from './executor.js'
 import type { History } from './history.js'
 import { estimateTokens, type Message, partsOf, promptMessage, textOf } from './messages.js'
@@ -44,7 +44,8 @@ export class LlmTurn {
 
   /** Never rejects. */
   async run(prompt: Prompt): Promise<TurnEnd> {
-    const work = prompt.text.trim() === '/compact' ? this.#compactOnRequest() : this.#answer(prompt)
+    const [command, wish] = /^\s*\/compact(?:\s+|$)(.*)/s.exec(prompt.text) ?? []
+    const work = command ? this.#compactOnRequest(wish) : this.#answer(prompt)
     const end = await work.then(
       (outcome) => ({ outcome }),
       (error) =>
@@ -144,23 +145,23 @@ export class LlmTurn {
     return answer
   }
 
-  async #compactOnRequest(): Promise<TurnEnd['outcome']> {
+  async #compactOnRequest(wish?: string): Promise<TurnEnd['outcome']> {
     const { settings, history, say, emit } = this.#parts
     await history.mend()
-    const compacted = await this.#compact(settings.contextWindow)
+    const compacted = await this.#compact(settings.contextWindow, wish)
     emit({ type: 'text', text: compacted ? say.compacted : say.nothingToCompact })
     return 'completed'
   }
 
   /** Says whether there was anything to summarise. What the user has just said stays as it is. */
-  async #compact(window: number): Promise<boolean> {
+  async #compact(window: number, wish?: string): Promise<boolean> {
     const { history, model, say, emit } = this.#parts
     const count = history.messages.findLastIndex(({ role }) => role !== 'user') + 1
     if (count === 0) return false
     const messages = [transcriptMessage(history.messages.slice(0, count), window * TRANSCRIPT_SHARE)]
     const answer = new Answer()
     const quietly = (event: AgentEvent): void => emit(event.type === 'notice' ? event : { type: 'activity' })
-    await model.ask({ system: SUMMARISER, messages, signal: this.#cancelled.signal, say, emit: quietly }, answer)
+    await model.ask({ system: summariser(wish), messages, signal: this.#cancelled.signal, say, emit: quietly }, answer)
     this.#tokens += answer.spent(estimateTokens(messages))
     const summary = textOf(partsOf(answer.messages))
     if (!summary) throw new GatewayError('LLM_NO_SUMMARY', say.noSummary)

@@ -35,6 +35,8 @@ t.test('a session is listed, attached and compacted, across restarts', async (t)
   chat = await gateway.socket('kept')
   await chat.ask('go on')
   t.match(lastShown(), [summary, 'go on'])
+  t.equal(await chat.ask('/compact keep the names'), 'The conversation has been compacted.')
+  t.match(model.requests.at(-1).messages[0].text, /of the notes: keep the names$/)
 })
 
 t.test("the agent's own lines follow the user's language", async (t) => {

@@ -39,7 +39,7 @@ t.test('what is risky waits for a person', async (t) => {
   const overwrite = async (path) => (await answered(tool('write_file', { path, content: 'c' }), '/deny')).question
   t.match(await overwrite('new/b.txt'), '- b\n+ c')
   const unquoted = await overwrite(home.write('outside.txt', 'private words'))
-  t.match(unquoted, /- \[… 13 B.* …\]\n\+ c/, 'a write that nobody has approved is no way to read')
+  t.match(unquoted, /- \[… 1 kB …\]\n\+ c/, 'a write that nobody has approved is no way to read')
   t.notMatch(JSON.stringify(chat.frames), 'private words')
   const everywhere = tool('edit_file', { path: 'a.txt', old_text: '1', new_text: '2', replace_all: true })
   t.match(await answered(everywhere, '/deny'), { question: 'Edit every match in' })
