@@ -171,6 +171,21 @@ t.test('a form is asked one field at a time, and again if the answer does not fi
   })
 })
 
+t.test("a confirmation is asked in the user's language, and takes a plain yes", async (t) => {
+  const chat = await gateway.socket('confirm')
+  for (const [n, [answer, action]] of [
+    ['好的', 'accept'],
+    ['OK', 'accept'],
+    ['1', 'accept'],
+    ['不要', 'decline'],
+  ].entries()) {
+    const id = chat.send(form({}, '继续吗？'))
+    t.equal((await chat.question(n + 1)).text, '继续吗？\n\n1. 是\n2. 否')
+    chat.send(answer)
+    t.match(JSON.parse((await chat.end(id)).text), { action }, answer)
+  }
+})
+
 t.test('a tool that would ask at the terminal is refused with the instruction to ask in text', async (t) => {
   const waits = steps({ sessionUpdate: 'tool_call', toolCallId: 't', title: 'ask_user_question' }, { gate: 'never' })
   t.match(await http.ask('terminal', waits), /^heard: The tool ask_user_question was refused.*plain text/)

@@ -46,6 +46,8 @@ export const en = {
     once: 'Allow once',
     always: 'Always allow this here',
     deny: 'Deny',
+    yes: 'Yes',
+    no: 'No',
     allowed: 'Allowed.',
     allowedAlways: 'Allowed, and the same will not be asked again in this conversation.',
     denied: 'Denied.',

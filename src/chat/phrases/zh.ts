@@ -39,6 +39,8 @@ export const zh: typeof en = {
     once: '允许一次',
     always: '在此对话中总是允许',
     deny: '拒绝',
+    yes: '是',
+    no: '否',
     allowed: '已允许。',
     allowedAlways: '已允许，本对话中同样的请求不再询问。',
     denied: '已拒绝。',

@@ -1,5 +1,6 @@
 import type * as acp from '@agentclientprotocol/sdk'
 import { deferred, SECOND, succeedsWithin } from '../../base/time.js'
+import { phrases } from '../../chat/phrases/index.js'
 import { appendEvent, type PastEntry, type ToolCall } from '../../chat/turn-events.js'
 import type { Territory } from '../../policy/territory.js'
 import type { AgentEvent, AgentSession, OpenRequest, Prompt, SessionDetails, TurnEnd } from '../agent.js'
@@ -49,6 +50,7 @@ export class AcpSession implements AgentSession, SessionListener {
   readonly #request: OpenRequest
   readonly #meter: Meter
   readonly #permissions = new Set<(response: acp.RequestPermissionResponse) => void>()
+  #say = phrases.en
   #commands: SessionDetails['commands'] = []
   #context: SessionDetails['context']
   #turn: RunningTurn | undefined
@@ -79,6 +81,7 @@ export class AcpSession implements AgentSession, SessionListener {
       endWork: this.#seat.process.beginWork(),
     }
     this.#turn = turn
+    this.#say = phrases[prompt.language ?? 'en']
     this.#meter.startTurn()
     void this.#run(turn, prompt).then((end) => {
       this.#turn = undefined
@@ -179,6 +182,7 @@ export class AcpSession implements AgentSession, SessionListener {
         new Promise((answer) =>
           this.#turn ? this.#emit({ type: 'ask', text, options, signal, answer }) : answer(undefined),
         ),
+      this.#say,
     )
   }
 
