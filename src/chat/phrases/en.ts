@@ -1,4 +1,5 @@
 import { amountOf, spanOf } from './figures.js'
+import { llmEn } from './llm.js'
 import { schedulesEn } from './schedules.js'
 
 const count = (n: number, noun: string): string => `${n} ${noun}${n === 1 ? '' : 's'}`
@@ -45,6 +46,8 @@ export const en = {
     once: 'Allow once',
     always: 'Always allow this here',
     deny: 'Deny',
+    yes: 'Yes',
+    no: 'No',
     allowed: 'Allowed.',
     allowedAlways: 'Allowed, and the same will not be asked again in this conversation.',
     denied: 'Denied.',
@@ -162,6 +165,7 @@ export const en = {
   },
 
   schedules: schedulesEn,
+  llm: llmEn,
 
   delivery: {
     thinking: '[Thinking]',
