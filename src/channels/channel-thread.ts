@@ -36,7 +36,7 @@ export async function runChannelThread(data: ChannelThreadData): Promise<void> {
 
   const supervisor = new Parent<ChannelThreadSide, ChannelSupervisorSide>(data.logLevel, {
     receive: (message) => void receive(message),
-    api: { stop, inspect: () => gate.depth },
+    api: { stop, inspect: () => gate.depth, retrySends: (chat) => channel?.retrySends?.(chat) ?? false },
   })
   const { remote } = supervisor
   const store = remoteStore(remote.store)

@@ -3,6 +3,7 @@ import type { MessagePort } from 'node:worker_threads'
 import type { Remote } from '../actors/peer.js'
 import type { Log, LogLevel } from '../base/log.js'
 import type { Chat, ChatOutput, NewMessage, Receipt, Reply } from '../chat/messages.js'
+import type { ChatDetails } from '../chat/reports.js'
 import type { RemoteStore } from '../store/remote.js'
 import type { Store } from '../store/store.js'
 import type { LoginStep } from './messaging/connector.js'
@@ -13,6 +14,8 @@ export type StartChannel<Settings> = (context: ChannelContext<Settings>) => Prom
 export interface Channel {
   /** Gets each chat's output in order, and each reply once. Replies from before the channel started come by `catchUp`. */
   show(output: ChatOutput): void
+  /** Tries a chat's parked and undeliverable sends again, and says whether they can go out now. */
+  retrySends?(chat: Chat): boolean
   stop(): Promise<void>
 }
 
@@ -22,7 +25,7 @@ export interface ChannelContext<Settings = unknown> extends Omit<ChannelThreadDa
   readonly store: RemoteStore
   readonly supervisor: Pick<
     Remote<ChannelSupervisorSide['api']>,
-    'addFiles' | 'adoptSessions' | 'recall' | 'showLoginStep' | 'askDigits'
+    'addFiles' | 'adoptSessions' | 'recall' | 'showLoginStep' | 'askDigits' | 'detailsOf' | 'operate'
   >
   /** Resolves once the message is on disk. Nothing about it is shown before the code that awaits this has run. */
   submit(message: NewMessage): Promise<Receipt>
@@ -43,8 +46,10 @@ export interface ChannelStatus {
   /** Where it listens. */
   url?: string
   port?: number
+  /** Its platform logs in by a QR code. */
+  canLogIn?: boolean
   /** For the operator alone, and never logged. */
-  access?: { token?: string; webLink?: string; pairingCode?: string }
+  access?: { token?: string; webLink?: string; dashboardLink?: string; pairingCode?: string }
 }
 
 export interface Wishes {
@@ -81,6 +86,7 @@ export interface ChannelThreadSide {
     stop(): Promise<void>
     /** How many outputs wait to be shown. */
     inspect(): number
+    retrySends(chat: Chat): boolean
   }
 }
 
@@ -95,6 +101,9 @@ export interface ChannelSupervisorSide {
     adoptSessions(): Promise<void>
     /** Fetches from the agent what was said in a conversation's session before it came to us. */
     recall(conversation: number): Promise<void>
+    detailsOf(chat: Chat): Promise<ChatDetails>
+    /** Carries out one of the operations that the dashboard may ask for. */
+    operate(name: string, args: unknown): Promise<unknown>
     showLoginStep(step: LoginStep): void
     askDigits(wrongBefore: boolean): Promise<string>
   }

@@ -14,8 +14,11 @@ export async function link(options: CommonOptions): Promise<void> {
   const chosen = links.find(({ webLink }) => webLink) ?? first
   const data = { url: chosen.webLink ?? withToken(chosen), token: chosen.token, links }
   report(options, data, () =>
-    [data.url, ...links.filter((other) => other !== chosen).map((other) => other.webLink ?? withToken(other))].join(
-      '\n',
-    ),
+    [
+      data.url,
+      ...links.filter((other) => other !== chosen).map((other) => other.webLink ?? withToken(other)),
+      // With the channel's own token, the chat's link opens the dashboard too.
+      ...links.flatMap(({ token, dashboardLink }) => (token ? [] : (dashboardLink ?? []))),
+    ].join('\n'),
   )
 }

@@ -5,6 +5,8 @@ import type { LogLevel } from '../base/log.js'
 import type { Chat, RateLimit, StoredMessage } from '../chat/messages.js'
 import type { Transcription } from '../media/transcribe.js'
 import type { Policy } from '../policy/policy.js'
+import type { Question } from '../chat/turn-events.js'
+import type { SessionDetails } from '../protocols/agent.js'
 import type { AgentSettings } from '../protocols/settings.js'
 import type { ListedSession } from '../store/chat-list.js'
 import type { Finish, Finished } from '../store/inbox.js'
@@ -36,6 +38,14 @@ export interface ConversationState {
   activity: 'idle' | 'busy' | 'asking'
 }
 
+export interface ConversationDetails {
+  /** Set while its agent session is open. */
+  session?: SessionDetails
+  question?: Question
+  /** Whose work is running. */
+  chat?: Chat
+}
+
 export interface SessionThreadSide {
   message:
     | { type: 'channel-linked'; channelId: string; port: MessagePort }
@@ -53,6 +63,7 @@ export interface SessionThreadSide {
     /** Fetches the past of a conversation's session from its agent, into the store. */
     recall(conversation: number): Promise<void>
     listSessions(channelId: string): Promise<ListedSession[]>
+    describe(conversation: number): ConversationDetails
     inspect(): Record<number, ConversationState>
   }
 }

@@ -8,7 +8,7 @@ import { chatTools } from './chat-tools.js'
 import { isCollected, isCollecting } from './commands/collecting-commands.js'
 import { CommandWork, resultOf, runCommand } from './commands/command-work.js'
 import type { ConversationView } from './commands/context.js'
-import type { ConversationState } from './contract.js'
+import type { ConversationDetails, ConversationState } from './contract.js'
 import { OutgoingFiles } from './outgoing-files.js'
 import { Permissions } from './permissions.js'
 import { lateness, QueueHead } from './queue-head.js'
@@ -79,6 +79,11 @@ export class Conversation implements ConversationView {
       mailbox: this.mailbox.depth,
       activity: !this.work ? 'idle' : this.turn?.questions.open ? 'asking' : 'busy',
     }
+  }
+
+  get details(): ConversationDetails {
+    const { keeper, turn, work } = this
+    return { session: keeper.current?.details, question: turn?.questions.open, chat: work?.messages[0]?.chat }
   }
 
   async waiting(): Promise<StoredMessage[]> {

@@ -36,6 +36,7 @@ export class SessionThread {
         recall: async (id) =>
           this.#conversations.get(id)?.mailbox.ask<void>((reply) => ({ type: 'recall', reply }), HOUR),
         listSessions: (channelId) => this.#listSessions(channelId),
+        describe: (id) => this.#conversations.get(id)?.details ?? {},
         inspect: () => Object.fromEntries([...this.#conversations].map(([id, { state }]) => [id, state])),
       },
     })

@@ -22,7 +22,7 @@ export interface ListedSession extends SessionRef {
 }
 
 const SUMMARY = `
-  SELECT b.chat, b.conversation, b.label, b.created_at AS createdAt, s.session_id AS sessionId, s.cwd,
+  SELECT b.chat, b.conversation, coalesce(b.given_label, b.label) AS label, b.created_at AS createdAt, s.session_id AS sessionId, s.cwd,
     (SELECT substr(body ->> 'text', 1, 200) FROM messages
      WHERE seq = (SELECT min(seq) FROM messages WHERE conversation = b.conversation)) AS firstText,
     max(b.touched_at,
@@ -69,6 +69,12 @@ export class ChatList {
     this.#bindings.bind(chat)
     this.#db.run('UPDATE bindings SET label = ? WHERE chat = ?', label ?? null, chat)
     return this.find(chat) as ChatSummary
+  }
+
+  /** The name stays, whatever the agent calls the session later. */
+  rename(chat: Chat, label: string): ChatSummary | undefined {
+    this.#db.run('UPDATE bindings SET given_label = ? WHERE chat = ?', label, chat)
+    return this.find(chat)
   }
 
   /** Removes a chat that has no agent session and nothing under way, and says whether it was one. */

@@ -104,6 +104,14 @@ export class Ledger {
     }
   }
 
+  /** Gives the chat's undeliverable sends a fresh start, and returns them. */
+  revive(chat: Chat): Send[] {
+    const sql = `SELECT ${COLUMNS} FROM sends WHERE chat = ? AND ${UNSENT} AND state = 'undeliverable' ORDER BY id`
+    const sends = this.#db.rows<SendRow>(sql, chat).map((row): Send => ({ ...toSend(row), state: 'pending', strikes: 0 }))
+    this.update(sends)
+    return sends
+  }
+
   chatsWithUnsent(channelId: string): Chat[] {
     return this.#db.column(
       `SELECT DISTINCT chat FROM sends WHERE chat > ? AND chat < ? AND ${UNSENT}`,

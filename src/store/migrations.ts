@@ -139,4 +139,8 @@ export const MIGRATIONS: readonly string[] = [
     mark TEXT PRIMARY KEY
   ) STRICT;
   `,
+  `
+  ALTER TABLE bindings ADD COLUMN given_label TEXT;
+  CREATE INDEX turns_by_time ON replies (at, outcome, duration_ms, tokens, cost_usd) WHERE prompt IS NOT NULL;
+  `,
 ]

@@ -1,3 +1,4 @@
+import { Activity } from './activity.js'
 import { Bindings } from './bindings.js'
 import { ChatList } from './chat-list.js'
 import { Database } from './database.js'
@@ -10,6 +11,7 @@ import { ProcessMarks } from './process-marks.js'
 import { Spending } from './spending.js'
 
 export interface Tables {
+  activity: Activity
   bindings: Bindings
   inbox: Inbox
   outbox: Outbox
@@ -42,6 +44,7 @@ export class Store {
     const outbox = new Outbox(db)
     this.#db = db
     this.tables = {
+      activity: new Activity(db),
       bindings,
       outbox,
       inbox: new Inbox(db, bindings, outbox),

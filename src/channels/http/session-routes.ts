@@ -7,7 +7,7 @@ import type { ChatSummary } from '../../store/chat-list.js'
 import type { ChannelContext } from '../contract.js'
 import type { FileLinks } from '../web/files.js'
 import { BadRequest, below } from '../web/server.js'
-import { parseJson } from './chat-request.js'
+import { parseJson } from '../web/ui/chat-request.js'
 import type { HttpSettings } from './settings.js'
 import { toUiMessages } from './ui-messages.js'
 
@@ -64,6 +64,14 @@ export function addSessionRoutes(app: FastifyInstance, context: ChannelContext<H
     if (await store.history.lacksPrologue(summary.conversation)) await askAgent(supervisor.recall(summary.conversation))
     const messages = toUiMessages(await store.history.of(summary.chat, summary.conversation), files)
     return { session: { ...toJson({ ...summary, messageCount: messages.length }), messages } }
+  })
+
+  app.get(`${one}/details`, (request) => supervisor.detailsOf(chatIn(request)))
+
+  app.post(`${one}/rename`, async (request) => {
+    const label = labelIn(request.body)
+    if (!label) throw new BadRequest('Give the new name as {"label": "..."}.')
+    return { session: toJson((await store.chatList.rename(chatIn(request), label)) ?? notFound()) }
   })
 
   app.delete(one, async (request, reply) => {

@@ -5,8 +5,8 @@ import { Transcript } from '../../chat/transcript.js'
 import type { ToolCall, TurnEvent } from '../../chat/turn-events.js'
 import type { ChatHistory } from '../../store/history.js'
 import type { FileLinks } from '../web/files.js'
-import { answerIdOf, filePart } from './ui-stream.js'
-import { errorTextOf, outputOf, toolNameOf } from './ui-tools.js'
+import { answeredPart, answerIdOf, filePart, isInquiry } from '../web/ui/ui-stream.js'
+import { errorTextOf, outputOf, toolNameOf } from '../web/ui/ui-tools.js'
 
 export interface UiMessage {
   id: string
@@ -14,6 +14,9 @@ export interface UiMessage {
   parts: object[]
   metadata?: object
 }
+
+export const messageIdOf = (reply: Reply): string =>
+  reply.kind === 'answer' ? answerIdOf(reply.to[0]?.seq ?? 0) : `reply-${reply.seq}`
 
 const textPart = (text: string): object => ({ type: 'text', text })
 
@@ -45,10 +48,10 @@ const userParts = ({ text, files = [] }: StoredMessage, links: FileLinks): objec
 
 function assistantMessage(reply: Reply, links: FileLinks): UiMessage {
   const parts = reply.kind === 'notice' ? [] : partsOf(reply.events, links)
-  if (reply.kind !== 'answer') return { id: `reply-${reply.seq}`, role: 'assistant', parts }
+  if (reply.kind !== 'answer') return { id: messageIdOf(reply), role: 'assistant', parts }
   const note = reply.note ? [textPart(parts.length > 0 ? `\n\n${reply.note}` : reply.note)] : []
   return {
-    id: answerIdOf(reply.to[0]?.seq ?? 0),
+    id: messageIdOf(reply),
     role: 'assistant',
     parts: [...parts, ...note],
     metadata: { outcome: reply.outcome },
@@ -56,11 +59,12 @@ function assistantMessage(reply: Reply, links: FileLinks): UiMessage {
 }
 
 function partsOf(events: TurnEvent[], links: FileLinks): object[] {
-  // Without its questions, a transcript has each tool once.
+  // Without its approvals, a transcript has each tool once.
   const shown = events.flatMap((event): TurnEvent | [] => {
     if (event.type === 'question')
       return event.question.tool ? [] : { type: 'text', text: `\n\n${questionAsMarkdown(event.question)}\n\n` }
-    return event.type === 'answered' || event.type === 'decision' ? [] : event
+    if (event.type === 'answered') return isInquiry(event.questionId, events) ? event : []
+    return event.type === 'decision' ? [] : event
   })
   const refusals = new Set(
     events.flatMap((event) => (event.type === 'answered' && !event.allowed ? event.questionId : [])),
@@ -72,6 +76,7 @@ function partsOf(events: TurnEvent[], links: FileLinks): object[] {
   return new Transcript(shown).events.flatMap((event) => {
     if (event.type === 'text') return textPart(event.text)
     if (event.type === 'thought') return { type: 'reasoning', text: event.text }
+    if (event.type === 'answered') return answeredPart(event)
     if (event.type === 'plan') return { type: 'data-plan', id: 'plan', data: { entries: event.entries } }
     if (event.type === 'file') return filePart(links.forClient(event.file))
     return event.type === 'tool' ? toolPart(event.call, refusals.size > 0 ? denialOf(event.call) : undefined) : []

@@ -4,7 +4,13 @@ import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify'
 import { below } from '../web/server.js'
 import type { HttpSettings } from './settings.js'
 
-const ASSETS = { '/app.js': 'text/javascript', '/app.css': 'text/css' }
+const ASSETS = {
+  '/app.js': 'text/javascript',
+  '/app.css': 'text/css',
+  '/shared.js': 'text/javascript',
+  '/dashboard.js': 'text/javascript',
+  '/dashboard.css': 'text/css',
+}
 
 /** The build leaves a copy of each asset in these encodings. The smallest is first. */
 const ENCODINGS = Object.entries({ br: '.br', gzip: '.gz' })

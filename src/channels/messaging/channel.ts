@@ -1,6 +1,6 @@
 import { GatewayError } from '../../base/errors.js'
 import { SECOND, succeedsWithin, unlessAborted } from '../../base/time.js'
-import { type ChatOutput, chatOf } from '../../chat/messages.js'
+import { type Chat, type ChatOutput, chatOf } from '../../chat/messages.js'
 import type { Channel, ChannelContext, ChannelStatus } from '../contract.js'
 import type { Connector, Platform, PlatformContext } from './connector.js'
 import { Delivery } from './delivery/delivery.js'
@@ -45,6 +45,11 @@ class MessagingChannel implements Channel {
     else this.#early?.push(output)
   }
 
+  retrySends(chat: Chat): boolean {
+    this.#delivery?.tell(chat, { type: 'retry' })
+    return this.#delivery?.online ?? false
+  }
+
   async stop(): Promise<void> {
     if (this.#delivery) await succeedsWithin(this.#delivery.drained(), LAST_SENDS_MS)
     this.#stopped.abort()
@@ -54,6 +59,7 @@ class MessagingChannel implements Channel {
   async #run(loading: Promise<Platform<never>>): Promise<void> {
     const { wishes, attended, settings } = this.#context
     const platform = await loading
+    this.#report({ canLogIn: Boolean(platform.login) })
     const base = await platformContext(this.#context, this.#stopped.signal)
     if (wishes.login && platform.login) return this.#logIn(platform, base)
     try {

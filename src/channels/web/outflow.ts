@@ -12,6 +12,8 @@ export interface Frame {
   id?: unknown
   delta?: string
   text?: string
+  /** Whose it is, where one socket carries several streams. */
+  request?: object
   [field: string]: unknown
 }
 
@@ -42,6 +44,7 @@ export class Outflow {
       last?.delta &&
       last.type === frame.type &&
       last.id === frame.id &&
+      last.request === frame.request &&
       last.delta.length < PIECE_LENGTH
     ) {
       last.delta += frame.delta

@@ -9,22 +9,22 @@ import type { ListenerSettings } from './settings.js'
 const TOKEN_FILE = 'http-token.json'
 
 /** The configured token; else a generated one, where that is asked for or the port is open to other machines. */
-export async function tokenOf({
-  id,
-  settings,
-  folder,
-  addSecret,
-}: ChannelContext<ListenerSettings>): Promise<string | undefined> {
+export async function tokenOf(context: ChannelContext<ListenerSettings>): Promise<string | undefined> {
+  const { settings } = context
   if (settings.token) return settings.token
   const exposed = !isLoopback(settings.host) && settings.auth !== 'none'
-  if (!exposed && !settings.autoGenerateToken && settings.auth !== 'token') return undefined
+  const wanted = exposed || settings.autoGenerateToken || settings.auth === 'token'
+  return wanted ? generatedToken(context, TOKEN_FILE) : undefined
+}
 
+/** Made once, and kept in the channel's folder. */
+export async function generatedToken({ id, folder, addSecret }: ChannelContext, file: string): Promise<string> {
   const read = async (from: string): Promise<string | undefined> =>
-    (await readStateFile<{ token?: string }>(join(from, TOKEN_FILE)))?.token
+    (await readStateFile<{ token?: string }>(join(from, file)))?.token
   const own = await read(folder)
   // Clients of the older gateway keep the token that it gave them.
   const token = own || (await read(accountFolder(id))) || randomBytes(24).toString('base64url')
-  if (!own) await writePrivateFile(join(folder, TOKEN_FILE), JSON.stringify({ token, createdAt: new Date() }, null, 2))
+  if (!own) await writePrivateFile(join(folder, file), JSON.stringify({ token, createdAt: new Date() }, null, 2))
   addSecret(token)
   return token
 }

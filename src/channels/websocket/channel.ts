@@ -1,12 +1,15 @@
 import { randomUUID } from 'node:crypto'
+import { setImmediate as nextLoopTurn } from 'node:timers/promises'
 import websocket, { type WebSocket } from '@fastify/websocket'
 import type { FastifyRequest } from 'fastify'
 import { SECOND, succeedsWithin } from '../../base/time.js'
 import { chatOf } from '../../chat/messages.js'
 import type { Channel, ChannelContext } from '../contract.js'
 import { FileLinks } from '../web/files.js'
-import { checkedId, createServer, guard, listen } from '../web/server.js'
+import { below, checkedId, createServer, guard, listen } from '../web/server.js'
 import { tokenOf } from '../web/token.js'
+import { UiChats } from '../web/ui/chats.js'
+import { AiSdkClient } from './ai-sdk-client.js'
 import { Client } from './client.js'
 import { Rooms } from './rooms.js'
 import type { WebSocketSettings } from './settings.js'
@@ -38,7 +41,12 @@ export default async function startWebSocketChannel(context: ChannelContext<WebS
     errorHandler: (_error, webSocket) => webSocket.close(1011),
   })
   guard(app, token, settings, (request) => request.is404 || (!request.ws && request.routeOptions.url === settings.path))
-  const rooms = new Rooms(context, new FileLinks(app, context.mediaRoot, settings.path))
+  const files = new FileLinks(app, context.mediaRoot, settings.path)
+  const rooms = new Rooms(context, files)
+  const chats = new UiChats(context, files)
+  app.get(below(settings.path, 'ai-sdk'), { websocket: true }, (webSocket, request) => {
+    new AiSdkClient(webSocket, request.raw.socket, chats)
+  })
   app.route({
     method: 'GET',
     url: settings.path,
@@ -50,8 +58,14 @@ export default async function startWebSocketChannel(context: ChannelContext<WebS
   context.report({ connection: 'online', url: `ws://${authority}${settings.path}`, port, access: { token } })
 
   return {
-    show: (output) => rooms.show(output),
+    show(output) {
+      if (output.type === 'reply' && chats.streams.hasReader(output.chat)) context.markDelivered(output.reply)
+      chats.streams.show(output)
+      rooms.show(output)
+    },
     async stop() {
+      chats.streams.stop()
+      await nextLoopTurn()
       for (const client of rooms.everyone) client.close()
       await succeedsWithin(app.close(), SECOND)
     },

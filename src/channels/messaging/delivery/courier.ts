@@ -29,6 +29,8 @@ export type CourierMessage =
   | { type: 'heard'; message: NewMessage }
   | { type: 'say'; text: string; kind?: 'progress' }
   | { type: 'online' }
+  /** The operator wants all that failed to be tried again. */
+  | { type: 'retry' }
   | { type: 'tick' }
   | { type: 'drain'; reply: ReplyTo<void> }
 
@@ -70,6 +72,8 @@ export class Courier {
         return this.#queue.retryParked()
       case 'online':
         return this.#queue.retryParked()
+      case 'retry':
+        return this.#retry()
       case 'say':
         return this.#post(message.kind ?? 'notice', textBlocks(message.text))
       case 'turn-started':
@@ -110,6 +114,11 @@ export class Courier {
         })
       },
     })
+  }
+
+  async #retry(): Promise<void> {
+    this.#queue.add(await this.#route.line.context.store.ledger.revive(this.#route.chat))
+    this.#queue.retryParked()
   }
 
   async #onTurnStarted({ turn, show, language, from }: Extract<ChatOutput, { type: 'turn-started' }>): Promise<void> {

@@ -1,8 +1,8 @@
 // Reads what an AI SDK client, or a program written for the older gateway, posts to the chat path.
-import { messageOf } from '../../base/errors.js'
-import { type ChatFile, isQuestionId } from '../../chat/turn-events.js'
-import { postedFiles } from '../web/files.js'
-import { BadRequest, checkedId } from '../web/server.js'
+import { messageOf } from '../../../base/errors.js'
+import { type ChatFile, isQuestionId } from '../../../chat/turn-events.js'
+import { postedFiles } from '../files.js'
+import { BadRequest, checkedId } from '../server.js'
 
 type Json = Record<string, unknown>
 
@@ -46,8 +46,7 @@ export function parseJson(body: unknown): unknown {
   }
 }
 
-export function readChatRequest(body: unknown): ChatRequest {
-  const json = parseJson(body)
+export function readChatRequest(json: unknown): ChatRequest {
   if (!isObject(json)) throw new BadRequest('Invalid JSON body: expected an object.')
   const chatId = (stringOf(json.id) ?? stringOf(json.chatId))?.trim()
   if (!chatId) throw new BadRequest('Missing chat id. Provide "id" or "chatId".')

@@ -1,23 +1,11 @@
-import type { ServerResponse } from 'node:http'
-import type { Socket } from 'node:net'
-import { questionAsMarkdown } from '../../chat/describe.js'
-import type { Answer } from '../../chat/messages.js'
-import type { Transcript } from '../../chat/transcript.js'
-import type { ChatFile, Outcome, Question, TurnEvent } from '../../chat/turn-events.js'
-import type { FileLinks } from '../web/files.js'
-import { type Frame, Outflow } from '../web/outflow.js'
-import { CORS_HEADERS } from '../web/server.js'
+import { questionAsMarkdown } from '../../../chat/describe.js'
+import type { Answer } from '../../../chat/messages.js'
+import type { Transcript } from '../../../chat/transcript.js'
+import type { Answered, ChatFile, Outcome, Question, TurnEvent } from '../../../chat/turn-events.js'
+import type { FileLinks } from '../files.js'
+import type { Frame } from '../outflow.js'
 import type { PostedApproval } from './chat-request.js'
 import { UiTools } from './ui-tools.js'
-
-const HEADERS = {
-  ...CORS_HEADERS,
-  'content-type': 'text/event-stream',
-  'cache-control': 'no-cache',
-  connection: 'keep-alive',
-  'x-vercel-ai-ui-message-stream': 'v1',
-  'x-accel-buffering': 'no',
-}
 
 const FINISH_REASONS: Partial<Record<Outcome, string>> = {
   completed: 'stop',
@@ -25,11 +13,12 @@ const FINISH_REASONS: Partial<Record<Outcome, string>> = {
   truncated: 'length',
 }
 
-const DONE: Frame = { type: 'done' }
-const KEEP_ALIVE: Frame = { type: 'keep-alive' }
+/** Follows the last chunk of a stream. */
+export const DONE: Frame = { type: 'done' }
+export const KEEP_ALIVE: Frame = { type: 'keep-alive' }
 
-const encode = (chunk: Frame): string =>
-  chunk === DONE ? 'data: [DONE]\n\n' : chunk === KEEP_ALIVE ? ':\n\n' : `data: ${JSON.stringify(chunk)}\n\n`
+/** Takes a stream's chunks, and the two marks above, to its client. */
+export type Outlet = (chunk: Frame) => void
 
 export const filePart = ({ url, mediaType, name }: ChatFile): Frame => ({
   type: 'file',
@@ -38,13 +27,23 @@ export const filePart = ({ url, mediaType, name }: ChatFile): Frame => ({
   filename: name,
 })
 
+/** What became of a question that was no approval. */
+export const answeredPart = ({ questionId, verdict }: Answered): Frame => ({
+  type: 'data-answered',
+  id: questionId,
+  data: { verdict },
+})
+
+export const isInquiry = (questionId: string, events: readonly TurnEvent[]): boolean =>
+  events.some((event) => event.type === 'question' && event.question.id === questionId && !event.question.tool)
+
 export const answerIdOf = (messageSeq: number): string => `answer-${messageSeq}`
 
 /** One response that carries an assistant message in the AI SDK's UI message stream, as `ai` 6 and 7 both read it. */
 export class UiStream {
   /** Set when the response goes on with a message that stopped at an approval. */
   readonly approval: PostedApproval | undefined
-  readonly #outflow: Outflow
+  readonly #outlet: Outlet
   readonly #files: FileLinks
   readonly #tools: UiTools
   #openPart: { kind: 'text' | 'reasoning'; id: string } | undefined
@@ -52,21 +51,10 @@ export class UiStream {
   #hasText = false
   #ended = false
 
-  constructor(
-    response: ServerResponse,
-    socket: Socket,
-    messageId: string,
-    files: FileLinks,
-    approval?: PostedApproval,
-  ) {
+  constructor(outlet: Outlet, messageId: string, files: FileLinks, approval?: PostedApproval) {
     this.approval = approval
     this.#files = files
-    response.writeHead(200, HEADERS)
-    this.#outflow = new Outflow(socket, (chunks) => {
-      const text = chunks.map(encode).join('')
-      if (chunks.at(-1) === DONE) response.end(text)
-      else response.write(text)
-    })
+    this.#outlet = outlet
     this.#tools = new UiTools((chunk) => this.#emit(chunk), approval?.toolParts ?? [])
     this.#emit({ type: 'start', messageId })
     this.#emit({ type: 'start-step' })
@@ -115,8 +103,10 @@ export class UiStream {
       case 'file':
         return this.#emit(filePart(this.#files.forClient(event.file)))
       case 'question':
-        return event.question.id === transcript.openQuestion?.id ? this.#ask(event.question) : undefined
+        if (event.question.id === transcript.openQuestion?.id) return this.#ask(event.question)
+        return event.question.tool ? undefined : this.#paragraph(questionAsMarkdown(event.question))
       case 'answered':
+        if (isInquiry(event.questionId, transcript.events)) return this.#emit(answeredPart(event))
         return event.allowed ? undefined : this.#tools.deny(event.questionId)
       case 'decision':
         return
@@ -168,6 +158,6 @@ export class UiStream {
   }
 
   #push(chunk: Frame): void {
-    if (!this.#ended) this.#outflow.push(chunk)
+    if (!this.#ended) this.#outlet(chunk)
   }
 }

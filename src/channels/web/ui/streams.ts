@@ -1,8 +1,8 @@
-import { SECOND } from '../../base/time.js'
-import type { Answer, Chat, ChatOutput, Reply } from '../../chat/messages.js'
-import { Transcript } from '../../chat/transcript.js'
-import type { TurnEvent } from '../../chat/turn-events.js'
-import type { ChannelContext } from '../contract.js'
+import { SECOND } from '../../../base/time.js'
+import type { Answer, Chat, ChatOutput, Reply } from '../../../chat/messages.js'
+import { Transcript } from '../../../chat/transcript.js'
+import type { Question, TurnEvent } from '../../../chat/turn-events.js'
+import type { ChannelContext } from '../../contract.js'
 import type { UiStream } from './ui-stream.js'
 
 const KEEP_ALIVE_MS = 15 * SECOND
@@ -36,6 +36,14 @@ export class Streams {
     return this.#turns.get(chat)?.id
   }
 
+  openQuestion(chat: Chat): Question | undefined {
+    return this.#turns.get(chat)?.transcript.openQuestion
+  }
+
+  hasReader(chat: Chat): boolean {
+    return this.#readers.has(chat)
+  }
+
   /** Replays what the message's turn has produced, if that is running. */
   add(chat: Chat, reader: Reader): void {
     this.#readers.set(chat, (this.#readers.get(chat) ?? new Set()).add(reader))
@@ -66,9 +74,7 @@ export class Streams {
       case 'events':
         return this.#onEvents(output.chat, output.events)
       case 'reply':
-        this.#onReply(output.reply)
-        // It is in the chat's history, whether or not anyone was listening.
-        return this.#context.markDelivered(output.reply)
+        return this.#onReply(output.reply)
     }
   }
 

@@ -1,6 +1,6 @@
-import { diffOf, textOf } from '../../chat/describe.js'
-import type { Question, ToolCall } from '../../chat/turn-events.js'
-import type { Frame } from '../web/outflow.js'
+import { diffOf, textOf } from '../../../chat/describe.js'
+import type { Question, ToolCall } from '../../../chat/turn-events.js'
+import type { Frame } from '../outflow.js'
 import type { PostedApproval } from './chat-request.js'
 
 /** Marks a second part of a tool, made when it asks from a step that is over. */
