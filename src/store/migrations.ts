@@ -140,6 +140,24 @@ export const MIGRATIONS: readonly string[] = [
   ) STRICT;
   `,
   `
+  -- The sessions of the built-in agent. Entries before context_from have been summarised, and are kept for people.
+  CREATE TABLE llm_sessions (
+    id TEXT PRIMARY KEY,
+    scope TEXT NOT NULL,
+    title TEXT,
+    context_from INTEGER NOT NULL,
+    context_tokens INTEGER NOT NULL,
+    updated_at INTEGER NOT NULL
+  ) STRICT;
+
+  CREATE TABLE llm_entries (
+    session TEXT NOT NULL REFERENCES llm_sessions ON DELETE CASCADE,
+    position INTEGER NOT NULL,
+    body TEXT NOT NULL,
+    PRIMARY KEY (session, position)
+  ) STRICT;
+  `,
+  `
   ALTER TABLE bindings ADD COLUMN given_label TEXT;
   CREATE INDEX turns_by_time ON replies (at, outcome, duration_ms, tokens, cost_usd) WHERE prompt IS NOT NULL;
   `,
