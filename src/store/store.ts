@@ -10,6 +10,7 @@ import { Outbox } from './outbox.js'
 import { People } from './people.js'
 import { ProcessMarks } from './process-marks.js'
 import { Spending } from './spending.js'
+import { Timeline } from './timeline.js'
 
 export interface Tables {
   activity: Activity
@@ -17,6 +18,7 @@ export interface Tables {
   inbox: Inbox
   outbox: Outbox
   history: History
+  timeline: Timeline
   chatList: ChatList
   ledger: Ledger
   llmSessions: LlmSessions
@@ -58,6 +60,7 @@ export class Store {
       outbox,
       inbox: new Inbox(db, bindings, outbox),
       history: new History(db),
+      timeline: new Timeline(db),
       chatList: new ChatList(db, bindings),
       ledger: new Ledger(db, outbox),
       llmSessions: new LlmSessions(db),

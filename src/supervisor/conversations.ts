@@ -1,4 +1,5 @@
 import { messageOf } from '../base/errors.js'
+import type { Log } from '../base/log.js'
 import { MINUTE } from '../base/time.js'
 import type { Chat, NewMessage, Receipt } from '../chat/messages.js'
 import { languageOf } from '../chat/phrases/index.js'
@@ -7,6 +8,7 @@ import { parseCommand } from '../sessions/commands/table.js'
 import { answersOfDefeat } from '../sessions/recovery.js'
 import { type Finish, type Finished, repliesOf } from '../store/inbox.js'
 import { ConversationChild, type ConversationParent } from './conversation-child.js'
+import { whenThereIsRoom } from './room.js'
 import type { Services } from './services.js'
 import { SessionThreads } from './session-threads.js'
 import { Slots } from './slots.js'
@@ -22,12 +24,14 @@ export class Conversations implements ConversationParent {
   /** The names of those that are not on their way out. */
   readonly #byName = new Map<string, ConversationChild>()
   readonly #slots: Slots
+  readonly #log: Log
   readonly #sweeper: NodeJS.Timeout
   #open = false
 
   constructor(services: Services) {
-    const { maxConcurrentSessions, idleTimeoutMs } = services.config.gateway
+    const { idleTimeoutMs } = services.config.gateway
     this.services = services
+    this.#log = services.logs.of('supervisor')
     this.threads = new SessionThreads(services, {
       finish: (finish, sessionOpen) => this.#finish(finish, sessionOpen),
       requestSlot: (id) => {
@@ -39,7 +43,7 @@ export class Conversations implements ConversationParent {
         for (const id of carrier.conversations) this.#children.get(id)?.onThreadLost(carrier, cause)
       },
     })
-    this.#slots = new Slots(maxConcurrentSessions, {
+    this.#slots = new Slots(() => services.config.gateway.maxConcurrentSessions, {
       idleSince: (id) => this.#idleSince(id),
       evict: (id) => this.#dismiss(id),
       grant: (id) => this.#children.get(id)?.tell({ type: 'slot-granted', conversation: id }),
@@ -62,7 +66,10 @@ export class Conversations implements ConversationParent {
     const { config, store } = this.services
     const command = parseCommand(message.text, message.commandPrefix)
     const language = config.gateway.language === 'auto' ? languageOf(message.text) : config.gateway.language
-    const isReady = (id: number): boolean => this.#children.get(id)?.sessionOpen ?? false
+    const isReady = (id: number): boolean => {
+      const child = this.#children.get(id)
+      return Boolean(child?.sessionOpen && !child.carrier?.outdated)
+    }
     const admission = await store.transact(({ inbox }) => inbox.add({ message, command, language }, isReady))
     if (admission.duplicate) return admission
 
@@ -95,6 +102,13 @@ export class Conversations implements ConversationParent {
     const child = this.#ensure(id)
     if (child?.state === 'running')
       await child.carrier?.thread.peer.remote.recall(id).finally(() => this.#slots.makeRoom())
+  }
+
+  /** Moves those that run with earlier settings to new threads, and says whether the settings have changed. */
+  renew(): boolean {
+    const outdated = this.threads.review()
+    for (const { conversations } of outdated) for (const id of conversations) void this.#children.get(id)?.renew()
+    return outdated.length > 0
   }
 
   async stop(graceMs: number): Promise<void> {
@@ -145,7 +159,11 @@ export class Conversations implements ConversationParent {
   async #finish(finish: Finish, sessionOpen: boolean): Promise<Finished> {
     const { store } = this.services
     const { conversation } = finish
-    const finished = await store.transact(({ inbox }) => inbox.finish(finish), Boolean(finish.move))
+    const finished = await whenThereIsRoom(
+      () => store.transact(({ inbox }) => inbox.finish(finish), Boolean(finish.move)),
+      this.#log,
+      () => this.#open,
+    )
     const child = this.#children.get(conversation)
     if (child?.state === 'running') Object.assign(child, { sessionOpen, lastUsedAt: Date.now() })
     if (finished.movedTo !== undefined) {
