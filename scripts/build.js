@@ -61,11 +61,15 @@ async function buildWeb() {
     entryPoints: [
       { in: 'web/main.tsx', out: 'app' },
       { in: 'web/styles/index.css', out: 'app' },
+      { in: 'web/styles/dashboard.css', out: 'dashboard' },
     ],
     outdir: 'dist/web',
     format: 'esm',
     target: ['chrome123', 'firefox120', 'safari17.5'],
     bundle: true,
+    // The dashboard is fetched when it is opened. What it shares with the chat becomes chunk.js.
+    splitting: true,
+    chunkNames: '[name]',
     minify: true,
     metafile: true,
     legalComments: 'none',

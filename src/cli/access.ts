@@ -1,5 +1,5 @@
 import { GatewayError } from '../base/errors.js'
-import { everyoneListed, hasOwner } from '../channels/messaging/roles.js'
+import { everyoneListed, hasOwner, whoIsAdmitted } from '../channels/messaging/roles.js'
 import type { MessagingSettings } from '../channels/messaging/settings.js'
 import { isMessaging } from '../channels/registry.js'
 import type { ChannelConfig } from '../config/config.js'
@@ -48,10 +48,8 @@ async function list(store: RemoteStore, channels: ChannelConfig[], options: Comm
   const people = []
   for (const channel of channels) {
     const settings = channel as unknown as MessagingSettings
-    const listed = everyoneListed(await store.people.of(channel.id), settings)
-    const everyone = settings.allowFrom.includes('*') ? [{ id: '*', role: 'guest', source: 'config', name: null }] : []
-    const counting = listed.filter((person) => listed.find(({ id }) => id === person.id) === person)
-    people.push(...[...counting, ...everyone].map((person) => ({ channel: channel.id, ...person })))
+    const admitted = whoIsAdmitted(await store.people.of(channel.id), settings)
+    people.push(...admitted.map((person) => ({ channel: channel.id, ...person })))
   }
   const rows = people.map(({ channel, id, role, source, name }) => [channel, id, role, source, name ?? ''])
   const footnote = 'Whoever logged in to a WeChat or WhatsApp channel is its owner too.'

@@ -5,6 +5,8 @@ import type { Log } from '../base/log.js'
 import { type Deferred, deferred, MINUTE, SECOND } from '../base/time.js'
 import type { ChannelStatus, ChannelSupervisorSide, Wishes } from '../channels/contract.js'
 import { isMessaging } from '../channels/registry.js'
+import type { Chat } from '../chat/messages.js'
+import { LoginDesk } from './login-desk.js'
 import type { ChannelConfig, Config } from '../config/config.js'
 import { gatewayFolder } from '../os/home.js'
 import { commandMenu } from '../sessions/commands/table.js'
@@ -45,6 +47,7 @@ export class ChannelChild {
   switchedOff = false
   /** What the channel last said of itself. */
   reported: ChannelStatus | undefined
+  readonly login: LoginDesk
   readonly #services: Services
   readonly #api: ChannelSupervisorSide['api']
   readonly #log: Log
@@ -58,11 +61,16 @@ export class ChannelChild {
   #crashes: number[] = []
   #timer: NodeJS.Timeout | undefined
 
-  constructor(services: Services, config: ChannelConfig, api: ChannelSupervisorSide['api']) {
+  constructor(services: Services, config: ChannelConfig, api: Omit<ChannelSupervisorSide['api'], 'showLoginStep' | 'askDigits'>) {
     this.name = `channel/${config.id}`
     this.config = config
     this.#services = services
-    this.#api = api
+    this.login = new LoginDesk(services.operator?.atLogin(config.id))
+    this.#api = {
+      ...api,
+      showLoginStep: (step) => this.login.show(step),
+      askDigits: (wrongBefore) => this.login.askDigits(wrongBefore),
+    }
     this.#log = services.logs.of(this.name)
   }
 
@@ -136,6 +144,10 @@ export class ChannelChild {
     await this.start()
   }
 
+  async retrySends(chat: Chat): Promise<boolean> {
+    return (await this.#thread?.peer.remote.retrySends(chat)) ?? false
+  }
+
   async status(): Promise<ActorStatus> {
     const thread = this.#thread
     const waiting = await thread?.peer
@@ -194,6 +206,7 @@ export class ChannelChild {
 
   #onEnded(cause: ErrorData): void {
     this.#thread = undefined
+    this.login.clear()
     // The next thread's first report is news, whatever it says.
     this.#logged = undefined
     this.#starting.promise.catch(() => {})

@@ -35,6 +35,7 @@ export interface ChannelLink {
   token?: string
   /** The web chat, with the token in it. */
   webLink?: string
+  dashboardLink?: string
 }
 
 export interface StartOptions {
@@ -223,15 +224,14 @@ export class Gateway {
   }
 
   #channelChild(channel: ChannelConfig): ChannelChild {
-    const { store, operator } = this.services
-    const atLogin = operator?.atLogin(channel.id)
+    const { store } = this.services
     return new ChannelChild(this.services, channel, {
       store: store.call,
       submit: (message) => this.conversations.submit(message),
       addFiles: (seq, fetched) => this.conversations.addFiles(seq, fetched),
       recall: (conversation) => this.conversations.recall(conversation),
-      showLoginStep: (step) => atLogin?.show(step),
-      askDigits: async (wrongBefore) => atLogin?.askDigits(wrongBefore) ?? '',
+      detailsOf: async (chat) => (await import('./chat-details.js')).detailsOf(this, chat),
+      operate: async (name, args) => (await import('./dashboard/calls.js')).operate(this, name, args),
       adoptSessions: async () => {
         if (this.#stopping) return
         const sessions = await this.conversations.threads.next().thread.peer.remote.listSessions(channel.id)

@@ -2,14 +2,18 @@ import { memo, useEffect, useRef, useState } from 'react'
 import { type Message, userMessage } from '../conversation/messages.js'
 import { Icon, IconButton } from '../icons.js'
 import { recall, remember } from '../storage.js'
+import { Problem } from '../problem.js'
 import { useWords } from '../words.js'
 import { useAttachments } from './attachments.js'
 import { COMMAND_LIST_ID, CommandList, optionIdOf } from './command-list.js'
-import { useCompletion } from './completion.js'
+import { type AgentCommand, useCompletion } from './completion.js'
 
 interface ComposerProps {
   chatId: string
   busy: boolean
+  /** The agent waits for an answer in words. */
+  asked: boolean
+  agentCommands: AgentCommand[] | undefined
   onSend(message: Message): void
   onStop(): void
 }
@@ -17,13 +21,13 @@ interface ComposerProps {
 /** Safari ends a composition before the key that ended it arrives; only this code tells. */
 const COMPOSING_KEY_CODE = 229
 
-export const Composer = memo(({ chatId, busy, onSend, onStop }: ComposerProps) => {
+export const Composer = memo(({ chatId, busy, asked, agentCommands, onSend, onStop }: ComposerProps) => {
   const words = useWords().composer
   const box = useRef<HTMLTextAreaElement>(null)
   const picker = useRef<HTMLInputElement>(null)
   const [text, setText] = useState(() => recall(`draft:${chatId}`) ?? '')
   const attachments = useAttachments()
-  const completion = useCompletion(text, setText)
+  const completion = useCompletion(text, setText, agentCommands)
   const files = attachments.list.flatMap(({ part }) => part ?? [])
   const canSend = files.length === attachments.list.length && (text.trim() !== '' || files.length > 0)
 
@@ -70,11 +74,7 @@ export const Composer = memo(({ chatId, busy, onSend, onStop }: ComposerProps) =
   return (
     <div className="composer">
       {completion.selected && <CommandList {...completion} />}
-      {attachments.problem && (
-        <p className="problem" role="alert">
-          {attachments.problem}
-        </p>
-      )}
+      <Problem text={attachments.problem} />
       <ul className="attachments">
         {attachments.list.map(({ id, name, part }) => (
           <li key={id} className="chip">
@@ -95,7 +95,7 @@ export const Composer = memo(({ chatId, busy, onSend, onStop }: ComposerProps) =
           aria-autocomplete="list"
           aria-controls={completion.selected && COMMAND_LIST_ID}
           aria-activedescendant={completion.selected && optionIdOf(completion.selected)}
-          placeholder={busy ? words.placeholderWhileBusy : words.placeholder}
+          placeholder={asked ? words.placeholderWhileAsked : busy ? words.placeholderWhileBusy : words.placeholder}
           onChange={(event) => setText(event.target.value)}
           onKeyDown={onKeyDown}
           onPaste={onPaste}

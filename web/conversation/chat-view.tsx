@@ -1,11 +1,13 @@
 import { useChat } from '@ai-sdk/react'
 import { useCallback, useEffect, useState } from 'react'
 import { Composer } from '../composer/composer.js'
+import { Pickers, useDetails } from '../composer/pickers.js'
+import { Inquiry } from '../parts/inquiry.js'
 import { Approval } from '../parts/approval.js'
 import { useStore } from '../store.js'
 import { useWords } from '../words.js'
 import { Conversation } from './conversation.js'
-import { type Message, openQuestionIn } from './messages.js'
+import { type Message, openQuestionIn, userMessage } from './messages.js'
 import { Queue } from './queue.js'
 import { Scroller } from './scroller.js'
 import { Transcript } from './transcript.js'
@@ -15,11 +17,11 @@ const REDRAW_MS = 50
 function useConversation(chatId: string): Conversation {
   const [conversation] = useState(() => new Conversation(chatId))
   useEffect(() => {
-    const refresh = () => document.hidden || conversation.refresh()
+    const listen = () => conversation.listen(!document.hidden)
     conversation.open()
-    document.addEventListener('visibilitychange', refresh)
+    document.addEventListener('visibilitychange', listen)
     return () => {
-      document.removeEventListener('visibilitychange', refresh)
+      document.removeEventListener('visibilitychange', listen)
       conversation.close()
     }
   }, [conversation])
@@ -33,6 +35,7 @@ export function ChatView({ chatId, onActivity }: { chatId: string; onActivity():
   const { loaded, busy, offline, notice } = useStore(conversation)
   const { messages, status } = useChat({ chat: conversation.chat, experimental_throttle: REDRAW_MS })
   const question = openQuestionIn(messages)
+  const details = useDetails(chatId, busy)
   const [sentCount, setSentCount] = useState(0)
 
   useEffect(() => {
@@ -60,7 +63,8 @@ export function ChatView({ chatId, onActivity }: { chatId: string; onActivity():
             <p>{words.welcomeHint}</p>
           </div>
         )}
-        {question && <Approval question={question} onAnswer={(choice) => conversation.answer(question.id, choice)} />}
+        {question?.toolCallId && <Approval question={question} onAnswer={(choice) => conversation.answer(question.id, choice)} />}
+        {question && !question.toolCallId && <Inquiry question={question} onAnswer={(optionId) => conversation.respond(question.id, { optionId })} />}
         <div role="status">
           {!offline && !question && (busy || !loaded) && (
             <p className="working">{notice ?? (loaded ? words.working : words.loading)}</p>
@@ -74,7 +78,8 @@ export function ChatView({ chatId, onActivity }: { chatId: string; onActivity():
           </p>
         )}
         <Queue conversation={conversation} shown={messages} />
-        <Composer chatId={chatId} busy={busy} onSend={send} onStop={stop} />
+        <Composer chatId={chatId} busy={busy} asked={Boolean(question && !question.toolCallId)} agentCommands={details?.session?.commands} onSend={send} onStop={stop} />
+        {details && <Pickers details={details} onCommand={(text) => send(userMessage(text, []))} />}
       </footer>
     </>
   )

@@ -1,9 +1,10 @@
 import { Chat } from '@ai-sdk/react'
 import { Refusal } from '../gateway/access.js'
-import { cancelTurn, fetchHistory } from '../gateway/api.js'
+import { answerInquiry, cancelTurn, fetchHistory, type InquiryAnswer } from '../gateway/api.js'
 import { GatewayTransport } from '../gateway/transport.js'
+import { followNews } from '../gateway/news.js'
 import { Store } from '../store.js'
-import { type Choice, type Message, openQuestionIn, reconcile, unansweredIn } from './messages.js'
+import { type Choice, hasEnded, isCommand, type Message, openQuestionIn, reconcile, textOf, unansweredIn } from './messages.js'
 import { Outbox } from './outbox.js'
 
 const RETRY_MS = { first: 200, most: 2000 }
@@ -34,6 +35,9 @@ export class Conversation extends Store<State> {
   #leading: Message | undefined
   #following = false
   #open = false
+  #listening: AbortController | undefined
+  /** The messages that the gateway has told of. `undefined` stands for whatever was missed. */
+  readonly #news = new Set<string | undefined>()
 
   constructor(chatId: string) {
     super({ loaded: false, busy: false, offline: false, queued: [] })
@@ -47,24 +51,40 @@ export class Conversation extends Store<State> {
 
   open(): void {
     this.#open = true
-    this.refresh()
+    if (document.hidden) this.#onNews()
+    else this.listen(true)
   }
 
   /** The turn goes on without us, and what was typed still reaches the gateway. */
   close(): void {
     this.#open = false
+    this.listen(false)
     void this.chat
       .stop()
       .then(() => this.#postUnsent())
       .catch(() => {})
   }
 
-  /** Looks for what happened while no response was open. */
-  refresh(): void {
-    if (!this.#following) this.#schedule(this.#catchUp)
+  /** A hidden tab does not listen, as a browser has only six connections to a host. It catches up when it does again. */
+  listen(wanted: boolean): void {
+    this.#listening?.abort()
+    this.#listening = wanted ? new AbortController() : undefined
+    if (this.#listening) void followNews(this.chat.id, this.#listening.signal, (id) => this.#onNews(id))
   }
 
   send(message: Message): void {
+    const question = openQuestionIn(this.chat.messages)
+    const isWords = !isCommand(message) && message.parts.every(({ type }) => type === 'text')
+    if (!question || question.toolCallId || !isWords) return this.#post(message)
+    // If it comes too late to be an answer, it is a message.
+    this.respond(question.id, { text: textOf(message) }, () => this.#post(message))
+  }
+
+  respond(questionId: string, answer: InquiryAnswer, onFailure = () => this.#onNews()): void {
+    answerInquiry(this.chat.id, questionId, answer).catch(onFailure)
+  }
+
+  #post(message: Message): void {
     const isFirstInLine = !this.#following && !this.get().busy && !this.outbox.next
     this.outbox.add(message)
     if (isFirstInLine) return this.#schedule(() => this.#lead(message))
@@ -91,7 +111,21 @@ export class Conversation extends Store<State> {
     }
     // No response is open at a question. Answering it opens one, which carries the end of the turn.
     const question = openQuestionIn(this.chat.messages)
-    if (question) this.answer(question.id, 'deny')
+    if (question?.toolCallId) this.answer(question.id, 'deny')
+  }
+
+  #onNews(messageId?: string): void {
+    this.#news.add(messageId)
+    if (!this.#following) this.#lookIntoNews()
+  }
+
+  /** Most news is of the answer that this page has just been streamed. */
+  #lookIntoNews(): void {
+    const { messages } = this.chat
+    const isShown = (id?: string) => messages.some((message) => message.id === id && hasEnded(message))
+    const unseen = ![...this.#news].every(isShown)
+    this.#news.clear()
+    if (unseen && this.#open) this.#schedule(this.#catchUp)
   }
 
   async #lead(message: Message): Promise<void> {
@@ -102,6 +136,7 @@ export class Conversation extends Store<State> {
   }
 
   readonly #catchUp: Step = async () => {
+    this.#news.clear()
     await this.#postUnsent()
     const { messages, queued } = reconcile(await fetchHistory(this.chat.id), this.chat.messages)
     this.chat.messages = messages
@@ -165,6 +200,7 @@ export class Conversation extends Store<State> {
     }
     this.#following = false
     this.update({ busy: openQuestionIn(this.chat.messages) !== undefined })
+    this.#lookIntoNews()
   }
 
   async #attempt(step: Step): Promise<boolean> {

@@ -1,9 +1,12 @@
 import { type FileUIPart, generateId, isToolUIPart, type UIMessage } from 'ai'
 import type { Outcome, PlanEntry, Question } from '../../src/chat/turn-events.js'
 
+/** Without a `toolCallId` it is no approval, and any words answer it. */
+export type Asked = Question & { toolCallId?: string }
+
 export type Message = UIMessage<
   { outcome?: Outcome },
-  { plan: { entries: PlanEntry[] }; question: Question; notice: { text: string } }
+  { plan: { entries: PlanEntry[] }; question: Asked; answered: { verdict: string }; notice: { text: string } }
 >
 
 export type Choice = 'once' | 'always' | 'deny'
@@ -19,9 +22,18 @@ export const textOf = ({ parts }: Message): string =>
 
 export const hasEnded = (message: Message | undefined): boolean => message?.metadata?.outcome !== undefined
 
+type Part = Message['parts'][number]
+
+export const isInquiry = (part: Part | undefined): part is Extract<Part, { type: 'data-question' }> =>
+  part?.type === 'data-question' && !part.data.toolCallId
+
+export const isCommand = (message: Message): boolean => /^[/／]/.test(textOf(message))
+
 /** The question that the running turn has stopped at. */
-export function openQuestionIn(messages: Message[]): Question | undefined {
+export function openQuestionIn(messages: Message[]): Asked | undefined {
   const parts = messages.at(-1)?.parts ?? []
+  const last = parts.at(-1)
+  if (isInquiry(last)) return last.data
   const asking = parts.filter(isToolUIPart).findLast(({ state }) => state === 'approval-requested')
   return parts
     .flatMap((part) => (part.type === 'data-question' ? part.data : []))
@@ -31,13 +43,15 @@ export function openQuestionIn(messages: Message[]): Question | undefined {
 /** The user's messages that have no answer yet. The first is being worked on, and the rest are queued. */
 export function unansweredIn(messages: Message[]): Message[] {
   const unanswered: Message[] = []
-  for (const [index, message] of [...messages.entries()].reverse()) {
+  // A message that the agent sends by itself may stand between a prompt and its answer.
+  const turns = messages.filter(({ id }) => !id.startsWith('reply-'))
+  for (const [index, message] of [...turns.entries()].reverse()) {
     // What the agent recalls from elsewhere is over, however it ended.
     if (message.id.startsWith('replay-')) break
     if (message.role !== 'user') continue
-    if (!hasEnded(messages[index + 1])) unanswered.unshift(message)
+    if (!hasEnded(turns[index + 1])) unanswered.unshift(message)
     // Turns end in order; only a command, or the number of an option, can overtake one.
-    else if (!/^([/／]|\d$)/.test(textOf(message))) break
+    else if (!isCommand(message) && !/^\d$/.test(textOf(message))) break
   }
   return unanswered
 }

@@ -1,7 +1,7 @@
 import { memo, useState } from 'react'
 import { Part } from '../parts/part.js'
 import { useWords } from '../words.js'
-import { hasEnded, type Message } from './messages.js'
+import { hasEnded, isInquiry, type Message } from './messages.js'
 
 /** A long chat opens as fast as a short one. */
 const PAGE_SIZE = 60
@@ -34,9 +34,8 @@ const MessageView = memo(({ message, live }: { message: Message; live: boolean }
   const { role, parts, metadata } = message
   return (
     <article className={`message ${role}`} data-outcome={metadata?.outcome} aria-busy={live}>
-      {parts.map((part, index) => (
-        <Part key={index} part={part} role={role} />
-      ))}
+      {/* The text before an open question repeats it, for clients that draw no buttons. */}
+      {parts.map((part, index) => !isInquiry(parts[index + 1]) && <Part key={index} part={part} role={role} />)}
       {metadata?.outcome === 'cancelled' && <p className="badge">{words.stopped}</p>}
     </article>
   )

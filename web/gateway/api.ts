@@ -1,3 +1,4 @@
+import type { ChatDetails } from '../../src/chat/reports.js'
 import type { Message } from '../conversation/messages.js'
 import { below, callGateway, Refusal } from './access.js'
 import { boot } from './boot.js'
@@ -19,6 +20,18 @@ export const createDraft = async (): Promise<Session> => (await json(boot.sessio
 
 export const deleteDraft = (chatId: string): Promise<unknown> =>
   callGateway(below(boot.sessionsPath, chatId), { method: 'DELETE' })
+
+const posting = (body: object): RequestInit => ({ method: 'POST', body: JSON.stringify(body) })
+
+export const renameSession = async (chatId: string, label: string): Promise<Session> =>
+  (await json(below(boot.sessionsPath, chatId, 'rename'), posting({ label }))).session
+
+export const fetchDetails = (chatId: string): Promise<ChatDetails> => json(below(boot.sessionsPath, chatId, 'details'))
+
+export type InquiryAnswer = { optionId: string } | { text: string }
+
+export const answerInquiry = (chatId: string, questionId: string, answer: InquiryAnswer): Promise<unknown> =>
+  callGateway(below(boot.chatPath, chatId, 'answer'), posting({ questionId, ...answer }))
 
 export const cancelTurn = (chatId: string): Promise<unknown> =>
   callGateway(below(boot.chatPath, chatId, 'cancel'), { method: 'POST' })

@@ -22,6 +22,8 @@ export function Part({ part, role }: { part: Message['parts'][number]; role: Mes
       return <Tool part={part} />
     case 'data-plan':
       return <Plan entries={part.data.entries} />
+    case 'data-answered':
+      return <p className="chip">{part.data.verdict}</p>
     case 'file':
       return <FileView file={part} />
     default:

@@ -1,4 +1,4 @@
-import { createDraft, deleteDraft, listSessions, type Session } from '../gateway/api.js'
+import { createDraft, deleteDraft, listSessions, renameSession, type Session } from '../gateway/api.js'
 import { preferences, unusedChatId } from '../preferences.js'
 import { Store } from '../store.js'
 
@@ -30,6 +30,13 @@ export function startSession(): void {
     preferences.update({ activeChatId: draft.chatId })
     refreshSessions()
   }, report)
+}
+
+export function rename(chatId: string, label: string): void {
+  renameSession(chatId, label).then(
+    (renamed) => show(listed().map((session) => (session.chatId === chatId ? renamed : session))),
+    report,
+  )
 }
 
 export function removeDraft(chatId: string): void {

@@ -2,6 +2,7 @@ import type { Session } from '../gateway/api.js'
 import { boot } from '../gateway/boot.js'
 import { Icon, IconButton } from '../icons.js'
 import { preferences } from '../preferences.js'
+import { Problem } from '../problem.js'
 import { useStore } from '../store.js'
 import { useLanguage, useWords, type Words } from '../words.js'
 import { Appearance } from './appearance.js'
@@ -36,11 +37,7 @@ export function Sidebar({ onChosen }: { onChosen(): void }) {
         <Icon name="plus" />
         {words.create}
       </button>
-      {problem && (
-        <p className="problem" role="alert">
-          {problem}
-        </p>
-      )}
+      <Problem text={problem} />
       <ul>
         {list?.length === 0 && <li className="hint">{words.none}</li>}
         {list?.map((session) => (
@@ -59,6 +56,10 @@ export function Sidebar({ onChosen }: { onChosen(): void }) {
           </li>
         ))}
       </ul>
+      <a className="button" href="#dashboard">
+        <Icon name="gauge" />
+        {words.dashboard}
+      </a>
       <Appearance />
     </nav>
   )

@@ -1,20 +1,22 @@
 import { useState } from 'react'
-import { signIn } from '../gateway/access.js'
+import type { Access } from '../gateway/access.js'
 import { boot } from '../gateway/boot.js'
+import { useStore } from '../store.js'
 import { useWords } from '../words.js'
 import { Appearance } from './appearance.js'
 
 /** People paste the whole link as readily as the token in it. */
 const tokenIn = (typed: string): string => new URLSearchParams(typed.split('?')[1]).get('token') ?? typed
 
-export function SignIn({ wrong }: { wrong: boolean }) {
+export function SignIn({ access }: { access: Access }) {
+  const wrong = useStore(access).locked === 'wrong'
   const words = useWords().signIn
   const [typed, setTyped] = useState('')
   const [unreachable, setUnreachable] = useState(false)
 
   function submit(event: React.SyntheticEvent) {
     event.preventDefault()
-    signIn(tokenIn(typed.trim())).catch((error) => setUnreachable(error instanceof TypeError))
+    access.signIn(tokenIn(typed.trim())).catch((error) => setUnreachable(error instanceof TypeError))
   }
 
   return (

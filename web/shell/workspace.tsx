@@ -5,7 +5,8 @@ import { preferences } from '../preferences.js'
 import { useStore } from '../store.js'
 import { useWords } from '../words.js'
 import { refreshSessions, sessions } from './sessions.js'
-import { labelOf, Sidebar } from './sidebar.js'
+import { Sidebar } from './sidebar.js'
+import { Title } from './title.js'
 
 const narrowScreen = matchMedia('(max-width: 760px)')
 
@@ -44,7 +45,7 @@ export function Workspace() {
       <main>
         <header>
           <IconButton icon="sidebar" label={words.toggle} onClick={toggle} />
-          <h1 className="clipped">{labelOf(session, words)}</h1>
+          <Title key={activeChatId} session={session} />
           {!isNarrow && <span className="folder clipped">{session?.cwd}</span>}
         </header>
         <ChatView key={activeChatId} chatId={activeChatId} onActivity={refreshSessions} />

@@ -7,7 +7,7 @@ import type { HttpSettings } from './settings.js'
 const ASSETS = {
   '/app.js': 'text/javascript',
   '/app.css': 'text/css',
-  '/shared.js': 'text/javascript',
+  '/chunk.js': 'text/javascript',
   '/dashboard.js': 'text/javascript',
   '/dashboard.css': 'text/css',
 }
@@ -44,6 +44,7 @@ export function addWebApp(
 <meta name="viewport" content="width=device-width, initial-scale=1, interactive-widget=resizes-content">
 <title>${escapeHtml(title)}</title>
 <link rel="stylesheet" href="/app.css">
+<link rel="modulepreload" href="/chunk.js">
 <script type="module" src="/app.js"></script>
 <body data-boot="${escapeHtml(JSON.stringify(boot))}"></body>
 </html>

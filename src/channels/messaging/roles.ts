@@ -6,6 +6,8 @@ export interface Listed extends Person {
   source: 'command' | 'platform' | 'config'
 }
 
+export type Admitted = Omit<Listed, 'role'> & { role: Listed['role'] | 'guest' }
+
 /** Everyone who is named anywhere. Of several entries for one person, the first counts. */
 export function everyoneListed(
   stored: Person[],
@@ -23,6 +25,14 @@ export function everyoneListed(
     ...owners,
     ...from('config', 'member', allowFrom),
   ]
+}
+
+/** Each person once, with the entry that counts, and `*` if all are admitted. */
+export function whoIsAdmitted(stored: Person[], settings: MessagingSettings): Admitted[] {
+  const listed = everyoneListed(stored, settings)
+  const counting = listed.filter((person) => listed.find(({ id }) => id === person.id) === person)
+  const everyone: Admitted = { id: '*', role: 'guest', source: 'config', name: null }
+  return settings.allowFrom.includes('*') ? [...counting, everyone] : counting
 }
 
 /** `undefined` is a stranger. `ids` are all that the person goes by. */

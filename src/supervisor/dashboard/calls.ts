@@ -1,0 +1,60 @@
+// The operations that a channel may ask for on a browser's behalf. Their arguments come from that browser.
+import * as z from 'zod'
+import { GatewayError, messageOf } from '../../base/errors.js'
+import { isQuestionId } from '../../chat/turn-events.js'
+import type { Gateway } from '../gateway.js'
+import { operationsOf } from '../operations.js'
+import { answerQuestion, cancelTurn, giveDigits, logIn, retrySends } from './actions.js'
+import { readConfig, saveConfig } from './config-form.js'
+import { channels, conversations, metrics, transcript, usage } from './views.js'
+
+const name = z.string().max(1024)
+const key = z.union([name.refine((key) => key !== '__proto__'), z.int().min(0)])
+const change = z.object({ path: z.array(key).min(1), value: z.json().optional() })
+
+/** An operation that checks its arguments first. */
+function taking<Args extends unknown[], Result>(
+  shape: z.ZodType<Args>,
+  operation: (gateway: Gateway, ...args: Args) => Result,
+): (gateway: Gateway, ...args: Args) => Result {
+  return (gateway, ...args) => {
+    const checked = shape.safeParse(args)
+    if (!checked.success) throw new GatewayError('USAGE', `Wrong arguments. ${z.prettifyError(checked.error)}`)
+    return operation(gateway, ...checked.data)
+  }
+}
+
+const CALLS = {
+  status: (gateway: Gateway) => operationsOf(gateway).status(),
+  restart: taking(z.tuple([name, z.boolean()]), (gateway, ...args) => operationsOf(gateway).restart(...args)),
+  metrics,
+  channels,
+  conversations,
+  transcript: taking(z.tuple([name]), transcript),
+  usage: taking(z.tuple([z.int().min(0), z.int().min(60_000)]), usage),
+  cancelTurn: taking(z.tuple([name]), cancelTurn),
+  answerQuestion: taking(z.tuple([name, name.refine(isQuestionId), name.regex(/^\w+$/)]), answerQuestion),
+  retrySends: taking(z.tuple([name]), retrySends),
+  logIn: taking(z.tuple([name]), logIn),
+  giveDigits: taking(z.tuple([name, name.min(1)]), giveDigits),
+  readConfig,
+  saveConfig: taking(z.tuple([name, z.array(change)]), saveConfig),
+}
+
+export type DashboardCalls = typeof CALLS
+
+/** No known secret leaves in the result, or in an error. */
+export async function operate(gateway: Gateway, name: string, args: unknown): Promise<unknown> {
+  if (!Object.hasOwn(CALLS, name)) throw new GatewayError('OPERATION_UNKNOWN', 'The dashboard has no such operation.')
+  if (!Array.isArray(args)) throw new GatewayError('USAGE', 'The body must be a JSON list of arguments.')
+  const { redactor } = gateway.services.secrets
+  try {
+    const result = await Reflect.apply(CALLS[name as keyof DashboardCalls], undefined, [gateway, ...args])
+    const masking = (_key: string, value: unknown): unknown =>
+      typeof value === 'string' ? redactor.redact(value) : value
+    return JSON.parse(JSON.stringify(result ?? null, masking))
+  } catch (error) {
+    const code = error instanceof GatewayError ? error.code : 'OPERATION_FAILED'
+    throw new GatewayError(code, redactor.redact(messageOf(error)))
+  }
+}

@@ -1,0 +1,22 @@
+import { parseJsonEventStream, jsonSchema } from 'ai'
+import { below, callGateway } from './access.js'
+import { boot } from './boot.js'
+
+const RETRY_MS = 2000
+const schema = jsonSchema<{ messageId?: string }>({})
+
+/** Calls `onNews` with each message that changes, and with none whenever something may have been missed. */
+export async function followNews(chatId: string, signal: AbortSignal, onNews: (messageId?: string) => void) {
+  while (!signal.aborted) {
+    try {
+      const { body } = await callGateway(below(boot.sessionsPath, chatId, 'news'), { signal })
+      const events = parseJsonEventStream({ stream: body as ReadableStream, schema }).getReader()
+      for (let next = await events.read(); !next.done; next = await events.read()) {
+        if (next.value.success) onNews(next.value.value.messageId)
+      }
+    } catch {
+      if (!signal.aborted) onNews()
+    }
+    await new Promise((resolve) => setTimeout(resolve, RETRY_MS))
+  }
+}
