@@ -47,7 +47,11 @@ const en = {
   },
   tool: { running: 'Running', asking: 'Waiting for you', done: 'Done', failed: 'Failed', denied: 'Denied' },
   approval: { title: 'The agent asks for permission', once: 'Allow once', always: 'Always', deny: 'Deny' },
-  inquiry: { title: 'The agent asks', hint: 'Or answer in your own words below.', onlyWords: 'Write your answer below.' },
+  inquiry: {
+    title: 'The agent asks',
+    hint: 'Or answer in your own words below.',
+    onlyWords: 'Write your answer below.',
+  },
   pickers: { agent: 'Agent', model: 'Model', mode: 'Mode', thought_level: 'Thinking', load: 'Model and mode…' },
   composer: {
     message: 'Message',

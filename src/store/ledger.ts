@@ -107,7 +107,9 @@ export class Ledger {
   /** Gives the chat's undeliverable sends a fresh start, and returns them. */
   revive(chat: Chat): Send[] {
     const sql = `SELECT ${COLUMNS} FROM sends WHERE chat = ? AND ${UNSENT} AND state = 'undeliverable' ORDER BY id`
-    const sends = this.#db.rows<SendRow>(sql, chat).map((row): Send => ({ ...toSend(row), state: 'pending', strikes: 0 }))
+    const sends = this.#db
+      .rows<SendRow>(sql, chat)
+      .map((row): Send => ({ ...toSend(row), state: 'pending', strikes: 0 }))
     this.update(sends)
     return sends
   }

@@ -6,10 +6,10 @@ import { type Deferred, deferred, MINUTE, SECOND } from '../base/time.js'
 import type { ChannelStatus, ChannelSupervisorSide, Wishes } from '../channels/contract.js'
 import { isMessaging } from '../channels/registry.js'
 import type { Chat } from '../chat/messages.js'
-import { LoginDesk } from './login-desk.js'
 import type { ChannelConfig, Config } from '../config/config.js'
 import { gatewayFolder } from '../os/home.js'
 import { commandMenu } from '../sessions/commands/table.js'
+import { LoginDesk } from './login-desk.js'
 import { afterCrash, FORCED, STOPPED } from './restart-policy.js'
 import type { Services } from './services.js'
 import { type ChannelThread, spawnThread } from './spawn-thread.js'
@@ -61,7 +61,11 @@ export class ChannelChild {
   #crashes: number[] = []
   #timer: NodeJS.Timeout | undefined
 
-  constructor(services: Services, config: ChannelConfig, api: Omit<ChannelSupervisorSide['api'], 'showLoginStep' | 'askDigits'>) {
+  constructor(
+    services: Services,
+    config: ChannelConfig,
+    api: Omit<ChannelSupervisorSide['api'], 'showLoginStep' | 'askDigits'>,
+  ) {
     this.name = `channel/${config.id}`
     this.config = config
     this.#services = services

@@ -131,6 +131,10 @@ export class Gateway {
     return this.change(() => reload(this, reread))
   }
 
+  get canReload(): boolean {
+    return this.#reread !== undefined
+  }
+
   /** A step of a reload: makes a config the current one, and the channels match it. */
   async adopt(config: Config): Promise<ChannelChanges> {
     const { services, channels: old } = this

@@ -5,7 +5,7 @@ import type { ChannelChild } from './channel-child.js'
 import type { Gateway } from './gateway.js'
 import { checkChat, post } from './posting.js'
 
-function channelIn({ channels }: Gateway, id: string): ChannelChild {
+export function channelIn({ channels }: Gateway, id: string): ChannelChild {
   const found = channels.find(({ config }) => config.id === id)
   if (found) return found
   const known = channels.map(({ config }) => config.id).join(', ')

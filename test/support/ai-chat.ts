@@ -4,7 +4,7 @@ import { whenever } from './waiting.js'
 export const AI_VERSIONS = { 6: () => import('ai'), 7: () => import('ai7') }
 
 /** The AI SDK's own chat client, which is what `useChat` runs, without React. */
-export function aiChat(ai, { url, token }, id, messages = []) {
+export function aiChat(ai, { url, token }, id, messages = [], transport = undefined) {
   const events = new EventEmitter()
   const state = new Proxy(
     {
@@ -57,7 +57,9 @@ export function aiChat(ai, { url, token }, id, messages = []) {
   return new Chat({
     id,
     state,
-    transport: new ai.DefaultChatTransport({ api: url, headers: token ? { authorization: `Bearer ${token}` } : {} }),
+    transport:
+      transport ??
+      new ai.DefaultChatTransport({ api: url, headers: token ? { authorization: `Bearer ${token}` } : {} }),
     sendAutomaticallyWhen: ai.lastAssistantMessageIsCompleteWithApprovalResponses,
   })
 }

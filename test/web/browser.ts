@@ -14,10 +14,11 @@ const args = [
 export const NEEDS_BROWSER = { skip: !executablePath && 'chromium is not on PATH' }
 
 /** A gateway that serves the web chat, and a browser for it. */
-export async function startWeb(t) {
+export async function startWeb(t, edit = () => {}) {
   const [gateway, browser] = await Promise.all([
-    Gateway.start(t, (config) => {
+    Gateway.start(t, (config, gateway) => {
       config.channels = [{ ...config.channels[0], serveWebApp: true }]
+      edit(config, gateway)
     }),
     chromium.launch({ executablePath, args }),
   ])

@@ -221,7 +221,7 @@ t.test('the web chat', NEEDS_BROWSER, async (t) => {
   t.test('the first load is under 300 kB, and the next is not sent again', async (t) => {
     const get = (path, headers) =>
       gateway.http.request('GET', path, undefined, { 'accept-encoding': 'gzip', ...headers })
-    const responses = await Promise.all(['/', '/app.css', '/app.js'].map((path) => get(path)))
+    const responses = await Promise.all(['/', '/app.css', '/app.js', '/chunk.js'].map((path) => get(path)))
     t.ok(responses.reduce((sum, { headers }) => sum + Number(headers['content-length']), 0) < 300_000)
     t.equal((await get('/app.js', { 'if-none-match': responses[2].headers.etag })).status, 304)
   })

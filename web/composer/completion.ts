@@ -15,7 +15,9 @@ export function useCompletion(text: string, onPick: (text: string) => void, agen
 
   const typed = /^[/／](\S*)$/.exec(text)?.[1]?.toLowerCase()
   // A second slash sends the agent a command whose name the gateway has too.
-  const agents = agentCommands.map(({ name, description }) => [Object.hasOwn(summaries, name) ? `/${name}` : name, description] as const)
+  const agents = agentCommands.map(
+    ({ name, description }) => [Object.hasOwn(summaries, name) ? `/${name}` : name, description] as const,
+  )
   const matches = (typed === undefined || dismissed ? [] : [...Object.entries(summaries), ...agents])
     .filter(([name]) => [name, name.replace(/^\//, '')].some((form) => form.toLowerCase().startsWith(typed ?? '')))
     .map(([name, summary]) => ({ name, summary: String(summary) }))

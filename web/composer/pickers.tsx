@@ -33,7 +33,9 @@ export function Pickers({ details, onCommand }: { details: ChatDetails; onComman
       {Object.entries(COMMANDS).map(([category, command]) => {
         const option = session?.options.find((offered) => offered.category === category)
         const label = words[category as keyof typeof COMMANDS]
-        return option && <Picker key={category} {...option} label={label} onPick={(id) => onCommand(`${command} ${id}`)} />
+        return (
+          option && <Picker key={category} {...option} label={label} onPick={(id) => onCommand(`${command} ${id}`)} />
+        )
       })}
       {!session && (
         <button type="button" className="quiet" onClick={() => onCommand(COMMANDS.model)}>

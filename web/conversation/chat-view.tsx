@@ -2,8 +2,8 @@ import { useChat } from '@ai-sdk/react'
 import { useCallback, useEffect, useState } from 'react'
 import { Composer } from '../composer/composer.js'
 import { Pickers, useDetails } from '../composer/pickers.js'
-import { Inquiry } from '../parts/inquiry.js'
 import { Approval } from '../parts/approval.js'
+import { Inquiry } from '../parts/inquiry.js'
 import { useStore } from '../store.js'
 import { useWords } from '../words.js'
 import { Conversation } from './conversation.js'
@@ -63,8 +63,12 @@ export function ChatView({ chatId, onActivity }: { chatId: string; onActivity():
             <p>{words.welcomeHint}</p>
           </div>
         )}
-        {question?.toolCallId && <Approval question={question} onAnswer={(choice) => conversation.answer(question.id, choice)} />}
-        {question && !question.toolCallId && <Inquiry question={question} onAnswer={(optionId) => conversation.respond(question.id, { optionId })} />}
+        {question?.toolCallId && (
+          <Approval question={question} onAnswer={(choice) => conversation.answer(question.id, choice)} />
+        )}
+        {question && !question.toolCallId && (
+          <Inquiry question={question} onAnswer={(optionId) => conversation.respond(question.id, { optionId })} />
+        )}
         <div role="status">
           {!offline && !question && (busy || !loaded) && (
             <p className="working">{notice ?? (loaded ? words.working : words.loading)}</p>
@@ -78,7 +82,14 @@ export function ChatView({ chatId, onActivity }: { chatId: string; onActivity():
           </p>
         )}
         <Queue conversation={conversation} shown={messages} />
-        <Composer chatId={chatId} busy={busy} asked={Boolean(question && !question.toolCallId)} agentCommands={details?.session?.commands} onSend={send} onStop={stop} />
+        <Composer
+          chatId={chatId}
+          busy={busy}
+          asked={Boolean(question && !question.toolCallId)}
+          agentCommands={details?.session?.commands}
+          onSend={send}
+          onStop={stop}
+        />
         {details && <Pickers details={details} onCommand={(text) => send(userMessage(text, []))} />}
       </footer>
     </>

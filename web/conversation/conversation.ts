@@ -1,10 +1,19 @@
 import { Chat } from '@ai-sdk/react'
 import { Refusal } from '../gateway/access.js'
 import { answerInquiry, cancelTurn, fetchHistory, type InquiryAnswer } from '../gateway/api.js'
-import { GatewayTransport } from '../gateway/transport.js'
 import { followNews } from '../gateway/news.js'
+import { GatewayTransport } from '../gateway/transport.js'
 import { Store } from '../store.js'
-import { type Choice, hasEnded, isCommand, type Message, openQuestionIn, reconcile, textOf, unansweredIn } from './messages.js'
+import {
+  type Choice,
+  hasEnded,
+  isCommand,
+  type Message,
+  openQuestionIn,
+  reconcile,
+  textOf,
+  unansweredIn,
+} from './messages.js'
 import { Outbox } from './outbox.js'
 
 const RETRY_MS = { first: 200, most: 2000 }

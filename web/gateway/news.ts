@@ -1,4 +1,4 @@
-import { parseJsonEventStream, jsonSchema } from 'ai'
+import { jsonSchema, parseJsonEventStream } from 'ai'
 import { below, callGateway } from './access.js'
 import { boot } from './boot.js'
 

@@ -2,9 +2,9 @@ import type { FileUIPart } from 'ai'
 import { useState } from 'react'
 import { below, callGateway } from '../gateway/access.js'
 import { boot } from '../gateway/boot.js'
-import { Problem } from '../problem.js'
 import { Icon } from '../icons.js'
 import { ExternalLink } from '../markdown/link.js'
+import { Problem } from '../problem.js'
 import { useWords } from '../words.js'
 
 const DOWNLOAD_START_MS = 60_000
@@ -18,7 +18,8 @@ function bytesOf(dataUrl: string): BlobPart {
 
 /** A large file stays with the gateway. An agent can name any address, so no other is given the token. */
 const isKept = (url: string): boolean =>
-  url.startsWith('/') && new URL(url, location.href).href.startsWith(`${location.origin}${below(boot.chatPath, 'files')}/`)
+  url.startsWith('/') &&
+  new URL(url, location.href).href.startsWith(`${location.origin}${below(boot.chatPath, 'files')}/`)
 
 async function download(url: string, name: string): Promise<void> {
   const bytes = isKept(url) ? await (await callGateway(url)).blob() : bytesOf(url)
@@ -44,7 +45,12 @@ export function FileView({ file }: { file: FileUIPart }) {
         type="button"
         className="chip"
         aria-label={words.download(filename)}
-        onClick={() => download(url, filename).then(() => setProblem(undefined), (error) => setProblem(error.message))}
+        onClick={() =>
+          download(url, filename).then(
+            () => setProblem(undefined),
+            (error) => setProblem(error.message),
+          )
+        }
       >
         <Icon name="file" />
         <span className="clipped">{filename}</span>

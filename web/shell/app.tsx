@@ -8,9 +8,7 @@ import { useRoute } from './route.js'
 import { SignIn } from './sign-in.js'
 import { Workspace } from './workspace.js'
 
-const Dashboard = lazy(() =>
-  import('../dashboard/dashboard.js').catch(() => ({ default: Unreachable })),
-)
+const Dashboard = lazy(() => import('../dashboard/dashboard.js').catch(() => ({ default: Unreachable })))
 
 const Unreachable = () => <Problem text={useWords().signIn.unreachable} />
 

@@ -6,7 +6,7 @@ import { useWords } from '../words.js'
 import { Appearance } from './appearance.js'
 
 /** People paste the whole link as readily as the token in it. */
-const tokenIn = (typed: string): string => new URLSearchParams(typed.split('?')[1]).get('token') ?? typed
+const tokenIn = (typed: string): string => new URLSearchParams(typed.split(/[?#]/)[1]).get('token') ?? typed
 
 export function SignIn({ access }: { access: Access }) {
   const wrong = useStore(access).locked === 'wrong'

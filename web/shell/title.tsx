@@ -31,7 +31,7 @@ export function Title({ session }: { session: Session | undefined }) {
       {typed === undefined ? (
         <h1 className="clipped">{label}</h1>
       ) : (
-        <form onSubmit={submit}>
+        <form className="renaming" onSubmit={submit}>
           <input
             ref={selectAll}
             aria-label={words.name}

@@ -4,7 +4,7 @@ import { GatewayError, messageOf } from '../../base/errors.js'
 import { isQuestionId } from '../../chat/turn-events.js'
 import type { Gateway } from '../gateway.js'
 import { operationsOf } from '../operations.js'
-import { answerQuestion, cancelTurn, giveDigits, logIn, retrySends } from './actions.js'
+import { answerQuestion, giveDigits, logIn, retrySends } from './actions.js'
 import { readConfig, saveConfig } from './config-form.js'
 import { channels, conversations, metrics, transcript, usage } from './views.js'
 
@@ -27,12 +27,12 @@ function taking<Args extends unknown[], Result>(
 const CALLS = {
   status: (gateway: Gateway) => operationsOf(gateway).status(),
   restart: taking(z.tuple([name, z.boolean()]), (gateway, ...args) => operationsOf(gateway).restart(...args)),
+  cancel: taking(z.tuple([name]), (gateway, chat) => operationsOf(gateway).cancel(chat)),
   metrics,
   channels,
   conversations,
   transcript: taking(z.tuple([name]), transcript),
   usage: taking(z.tuple([z.int().min(0), z.int().min(60_000)]), usage),
-  cancelTurn: taking(z.tuple([name]), cancelTurn),
   answerQuestion: taking(z.tuple([name, name.refine(isQuestionId), name.regex(/^\w+$/)]), answerQuestion),
   retrySends: taking(z.tuple([name]), retrySends),
   logIn: taking(z.tuple([name]), logIn),

@@ -34,7 +34,7 @@ export interface ConversationView extends RecentChat {
   queue: { seq: number; text: string }[]
   /** Set for the chat whose turn is running. */
   running: boolean
-  question?: Omit<Question, 'tool'>
+  question?: Question
 }
 
 async function drawn(login: LoginState | undefined): Promise<LoginState | undefined> {

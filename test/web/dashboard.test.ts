@@ -1,0 +1,134 @@
+import { readFileSync } from 'node:fs'
+import t from 'tap'
+import { renderSVG } from 'uqr'
+import { PLATFORMS } from '../channels/suite/platforms.js'
+import { TOKEN } from '../support/gateway.js'
+import { NEEDS_BROWSER, startWeb } from './browser.js'
+
+t.test('the dashboard', NEEDS_BROWSER, async (t) => {
+  const [wechat, telegram] = await Promise.all([PLATFORMS.wechat.start(), PLATFORMS.telegram.start()])
+  const { gateway, visit } = await startWeb(t, (config, { home }) => {
+    config.channels.push(
+      { type: 'http', id: 'open', serveWebApp: true },
+      { ...wechat.channel, id: 'wx', token: undefined },
+      { ...telegram.channel, id: 'tg', allowFrom: [telegram.users.owner], maxDeliveryAttempts: 1, mergeDebounceMs: 0 },
+    )
+    Object.assign(home.env, wechat.env, telegram.env, { LANGUAGE_CHOICE: 'en' })
+    home.cleanups.unshift(() => Promise.all([wechat.close(), telegram.close()]))
+  })
+  const { home, http } = gateway
+  const open = (t, screen) => visit(t, { link: `${gateway.link('http').dashboardLink}/${screen}` })
+
+  t.test('is not loaded until it is opened', async (t) => {
+    const chat = await visit(t)
+    const loaded = () => chat.requests.some((request) => request.url().includes('/dashboard'))
+    await chat.box.waitFor()
+    t.notOk(loaded())
+    await chat.page.getByRole('link', { name: 'Dashboard' }).click()
+    await chat.sees('channel/http', '.tree')
+    t.ok(loaded())
+    t.same(chat.errors, [])
+  })
+
+  t.test('asks for a token where the chat does not', async (t) => {
+    const { webLink, dashboardLink } = gateway.link('open')
+    const view = await visit(t, { link: webLink })
+    await view.page.getByRole('link', { name: 'Dashboard' }).click()
+    const token = view.page.getByLabel('Access token')
+    await token.fill('wrong')
+    await token.press('Enter')
+    await view.sees('did not accept', '[role=alert]')
+    await token.fill(dashboardLink)
+    await token.press('Enter')
+    await view.sees('supervisor', '.tree')
+    await view.page.reload()
+    await view.sees('supervisor', '.tree')
+    t.equal(view.page.url(), `${webLink}#dashboard`)
+  })
+
+  t.test('an actor is killed and seen to come back, even the channel that serves the page', async (t) => {
+    await http.ask('victim', 'echo alive')
+    const view = await open(t, 'actors')
+    view.page.on('dialog', (dialog) => dialog.accept())
+    for (const name of ['session/http:victim', 'channel/http']) {
+      const before = await gateway.actor(name)
+      await view.button(`Kill: ${name}`).click()
+      const row = view.page.locator('tr', { hasText: name })
+      await row.locator('[data-figure=restarts]', { hasText: /[1-9]/ }).waitFor()
+      await row.locator('.badge', { hasText: /idle|online/ }).waitFor()
+      t.not((await gateway.actor(name)).threadId, before.threadId)
+    }
+    t.equal(await http.ask('victim', 'echo back'), 'back')
+  })
+
+  t.test('shows a queue, answers an approval, cancels a turn and has the transcript', async (t) => {
+    await http.ask('busy', 'ask make deploy')
+    const queued = await http.send('busy', 'hold never')
+    const view = await open(t, 'conversations')
+    await view.sees('make deploy', '.approval')
+    await view.sees(/1\. ask make deploy2\. hold never.*1 queued/, '.rows li')
+    await view.button('Allow once').click()
+    await queued.chunk('text-delta')
+    await view.button('Cancel the turn: http:busy').click()
+    t.ok(await queued.chunk('abort'))
+    await view.page.getByRole('link', { name: 'http:busy' }).click()
+    await view.sees('outcome:allow_once')
+  })
+
+  t.test('logs a channel in by QR code and digits', async (t) => {
+    const view = await open(t, 'channels')
+    await view.sees(/failed/, '[aria-label=wx]')
+    await view.button('Log in: wx').click()
+    const picture = await view.page.getByAltText('QR code').getAttribute('src')
+    const content = await wechat.login.scan({ digits: '123456' })
+    t.equal(atob(picture.split(',')[1]), renderSVG(content, { border: 3, pixelSize: 1 }))
+    await view.page.getByLabel('Digits that your phone shows').fill('123456')
+    await view.button('Confirm').click()
+    await view.sees('online', '[aria-label=wx]')
+  })
+
+  t.test('names who is admitted, and retries a parked reply', async (t) => {
+    const { owner } = telegram.users
+    const view = await open(t, 'channels')
+    await view.sees(`${owner} owner`, '[aria-label=tg] li')
+    telegram.failSends('server-error', 1, owner)
+    await telegram.write(owner, 'echo held back')
+    await view.sees('held back', '.rows li')
+    await view.button(`Retry: tg:${telegram.chatOf(owner)}`).click()
+    t.ok(await telegram.until(() => telegram.shown(owner).some(({ text }) => text === 'held back')))
+    await view.sees('No delivery is parked', '.rows li')
+  })
+
+  t.test('plots what turns have used', async (t) => {
+    await http.ask('spender', 'end {"stopReason":"end_turn","usage":{"totalTokens":1500}}')
+    const view = await open(t, 'usage')
+    t.match(await view.page.getByRole('img', { name: /^Tokens/ }).getAttribute('aria-label'), /: 1\.5K$/)
+  })
+
+  t.test('saves the config with its comments, variables and secrets, and applies it', async (t) => {
+    const variable = ['$', '{LANGUAGE_CHOICE}'].join('')
+    const written = JSON.stringify({ ...gateway.config, gateway: { language: variable } }, null, 2)
+    home.write('config.json', `// Ours.\n${written}`)
+    const view = await open(t, 'config')
+    const unfold = (text) => view.page.locator('summary', { hasText: text }).first().click()
+    const field = (name) => view.page.locator(`[name="${name}"]`)
+    for (const text of ['gateway', 'policy', 'channels', 'http']) await unfold(text)
+    t.equal(await field('gateway.language').inputValue(), variable)
+    t.equal(await field('channels.0.token').inputValue(), '')
+    await field('channels.0.token').fill('second thoughts')
+    await field('channels.0.token').fill('')
+    await field('policy.default').selectOption('allow')
+    await field('gateway.turnTimeoutMs').fill('soon')
+    await view.button('Save and apply').click()
+    await view.sees('gateway.turnTimeoutMs', '[role=alert]')
+    await field('gateway.turnTimeoutMs').fill('90000')
+    await view.button('Save and apply').click()
+    await view.sees(/Reloaded the config|connection closed/, '[role=status]')
+    await gateway.logged(({ msg }) => msg.startsWith('Reloaded'))
+
+    const saved = readFileSync(gateway.configPath, 'utf8')
+    for (const kept of ['// Ours.', variable, TOKEN, '"turnTimeoutMs": 90000']) t.match(saved, kept)
+    t.equal(await http.ask('configured', 'ask make all'), 'outcome:allow_once')
+    t.same(view.errors, [])
+  })
+})

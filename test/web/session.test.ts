@@ -1,0 +1,97 @@
+import { statSync } from 'node:fs'
+import t from 'tap'
+import { NEEDS_BROWSER, startWeb } from './browser.js'
+
+const asking = (colour) =>
+  `request elicitation/create ${JSON.stringify({ mode: 'form', message: 'Which colour?', requestedSchema: { type: 'object', properties: { colour } } })}`
+const COLOURS = asking({ type: 'string', enum: ['red', 'blue'] })
+
+t.test('a session in the web chat', NEEDS_BROWSER, async (t) => {
+  const { gateway, visit } = await startWeb(t, (config, { home }) => {
+    config.protocol = { agent: home.agent('modes'), agents: { other: { ...home.agent(), label: 'Other' } } }
+  })
+
+  t.test('keeps the name that it is given', async (t) => {
+    const chat = await visit(t)
+    await chat.send('echo first words')
+    await chat.settled()
+    await chat.button('Rename').click()
+    await chat.page.keyboard.type('Release notes\n')
+    await chat.sees('Release notes', 'h1')
+    await chat.page.reload()
+    await chat.sees('Release notes', '.sidebar li')
+    t.equal((await gateway.http.session(await chat.id())).label, 'Release notes')
+  })
+
+  t.test('a question outlasts a reload, and is answered by a button or in words', async (t) => {
+    const chat = await visit(t)
+    await chat.send(COLOURS)
+    await chat.sees('Which colour?', '.inquiry')
+    await chat.page.reload()
+    await chat.button('blue').click()
+    t.match((await chat.settled())[1], /"colour":"blue"/)
+
+    await chat.send(asking({ type: 'string' }))
+    await chat.sees('Which colour?', '.inquiry')
+    await chat.send('a warm green')
+    const messages = await chat.settled(2)
+    t.equal(messages.length, 4)
+    t.match(messages[3], /"colour":"a warm green"/)
+    await chat.page.reload()
+    await chat.sees('a warm green', '.message .chip')
+    t.same(chat.errors, [])
+  })
+
+  t.test('a question can be stopped at', async (t) => {
+    const chat = await visit(t)
+    await chat.send(COLOURS)
+    await chat.sees('Which colour?', '.inquiry')
+    await chat.button('Stop').click()
+    await chat.settled()
+    t.equal(await chat.page.locator('.inquiry').count(), 0)
+  })
+
+  t.test('the mode and the agent are picked, and its commands completed', async (t) => {
+    const chat = await visit(t)
+    const picker = (name) => chat.page.getByRole('combobox', { name, exact: true })
+    await chat.button('Model and mode…').click()
+    await picker('Mode').selectOption('plan')
+    await chat.settled(2)
+    await chat.send('inspect')
+    t.match((await chat.settled(3)).at(-1), '"mode":"plan"')
+    t.equal(await picker('Mode').inputValue(), 'plan')
+    await chat.box.fill('/rev')
+    await chat.box.press('Tab')
+    t.equal(await chat.box.inputValue(), '/review ')
+    await picker('Agent').selectOption('other')
+    await picker('Mode').waitFor({ state: 'detached' })
+    t.equal(await picker('Agent').inputValue(), 'other')
+  })
+
+  t.test('a large file is fetched with the token', async (t) => {
+    const size = 6 * 2 ** 20
+    gateway.home.write('workspace/big.bin', Buffer.alloc(size))
+    const chat = await visit(t)
+    await chat.send('/file-send big.bin')
+    const [download] = await Promise.all([chat.page.waitForEvent('download'), chat.button('Download big.bin').click()])
+    t.equal(statSync(await download.path()).size, size)
+  })
+
+  t.test('what arrives while the page is idle appears by itself', async (t) => {
+    const chat = await visit(t)
+    await chat.send('whoami')
+    const [, sessionId] = /session:(\S+)/.exec((await chat.settled())[1])
+    const own = `http:${await chat.id()}`
+    await gateway.call('post', own, { text: 'The build is green.' })
+    await chat.sees('The build is green.')
+    await gateway.call('post', own, { text: 'echo on time', asPrompt: true })
+    await chat.settled(2)
+
+    await gateway.http.ask('elsewhere', `/attach ${sessionId}`)
+    await gateway.http.send('elsewhere', 'hold elsewhere')
+    await chat.sees('before')
+    gateway.home.openGate('elsewhere')
+    await chat.sees('before after')
+    t.same((await chat.settled(3)).slice(-2), ['hold elsewhere', 'before after'])
+  })
+})

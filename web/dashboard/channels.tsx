@@ -1,0 +1,127 @@
+import { useState } from 'react'
+import type { ChannelView } from '../../src/supervisor/dashboard/views.js'
+import { Problem } from '../problem.js'
+import { type Act, call, useAction, useLive } from './calls.js'
+import { RowButton, Section, StateBadge, When } from './pieces.js'
+import { useDashboardWords } from './words.js'
+
+export function Channels() {
+  const { channels: words, screens } = useDashboardWords()
+  const { data, problem, refresh } = useLive(1000, 'channels')
+  const { act, failure } = useAction(refresh)
+  if (!data) return <Problem text={problem} />
+  return (
+    <>
+      <Problem text={problem ?? failure} />
+      <Section title={screens.channels}>
+        <div className="cards">
+          {data.channels.map((channel) => (
+            <Channel key={channel.id} channel={channel} act={act} />
+          ))}
+        </div>
+      </Section>
+      <Section title={words.stuck}>
+        <ul className="card rows">
+          {data.stuck.length === 0 && <li className="muted">{words.noneStuck}</li>}
+          {data.stuck.map(({ id, chat, state, at, text, error }) => (
+            <li key={id}>
+              <div className="grow">
+                <code>{chat}</code>
+                <p className="clipped">{text}</p>
+                <p className="muted">{error}</p>
+              </div>
+              <RowButton label={words.retry} of={chat} onClick={() => act(call('retrySends', chat))} />
+              <StateBadge state={state} />
+              <When at={at} />
+            </li>
+          ))}
+        </ul>
+      </Section>
+    </>
+  )
+}
+
+function Channel({ channel, act }: { channel: ChannelView; act: Act }) {
+  const words = useDashboardWords().channels
+  const { id, name, type, state, activity, detail, url, canLogIn, login, people } = channel
+  return (
+    <article className="card channel" aria-label={id}>
+      <header>
+        <h3 className="clipped">{id}</h3>
+        <span className="muted grow">{type}</span>
+        {canLogIn && !login && <RowButton label={words.logIn} of={id} onClick={() => act(call('logIn', id))} />}
+        <StateBadge state={activity ?? state} />
+      </header>
+      {url && <code className="muted">{url}</code>}
+      {detail && !login && <p className="muted">{detail}</p>}
+      {login && (
+        <div className="login">
+          <LoginStep login={login} onDigits={(digits) => act(call('giveDigits', id, digits))} />
+          <RowButton label={words.stopLogin} of={id} onClick={() => act(call('restart', name, false))} />
+        </div>
+      )}
+      {people && (
+        <div>
+          <h4>{words.admitted}</h4>
+          <ul className="people">
+            {people.map((person) => (
+              <li key={person.id}>
+                <span className="clipped">
+                  <code>{person.id}</code> {person.name}
+                </span>
+                <span className={person.role === 'revoked' ? 'badge failed' : 'badge'}>{words.roles[person.role]}</span>
+              </li>
+            ))}
+          </ul>
+          {(canLogIn || people.length === 0) && <p className="muted">{canLogIn ? words.scannerOwns : words.nobody}</p>}
+        </div>
+      )}
+    </article>
+  )
+}
+
+function LoginStep({ login, onDigits }: { login: NonNullable<ChannelView['login']>; onDigits(digits: string): void }) {
+  const words = useDashboardWords().channels
+  const [digits, setDigits] = useState('')
+
+  function submit(event: React.SyntheticEvent) {
+    event.preventDefault()
+    onDigits(digits)
+    setDigits('')
+  }
+
+  switch (login.type) {
+    case 'qr':
+      return (
+        <>
+          <img src={login.content} alt={words.qr} />
+          <p>{words.scan}</p>
+        </>
+      )
+    case 'pairing-code':
+      return (
+        <p>
+          {words.pairingCode} <strong>{login.code}</strong>
+        </p>
+      )
+    case 'scanned':
+      return <p role="status">{words.scanned}</p>
+    case 'digits':
+      return (
+        <form onSubmit={submit}>
+          <Problem text={login.wrongBefore && words.wrongDigits} />
+          <input
+            required
+            inputMode="numeric"
+            aria-label={words.digits}
+            placeholder={words.digits}
+            value={digits}
+            onChange={(event) => setDigits(event.target.value)}
+          />
+          <button type="submit" className="button primary">
+            {words.confirm}
+          </button>
+        </form>
+      )
+  }
+}

@@ -1,0 +1,72 @@
+import { useState } from 'react'
+import type { ConfigForm } from '../../../src/supervisor/dashboard/config-form.js'
+import { Problem } from '../../problem.js'
+import { call, isOutage, useLive } from '../calls.js'
+import { useDashboardWords } from '../words.js'
+import { type Edit, edited, samePath, valueAt, withEdit } from './edits.js'
+import { Entries, type Form, FormContext } from './fields.js'
+
+export function Config() {
+  const words = useDashboardWords().config
+  const { data: saved, problem, refresh } = useLive(3000, 'readConfig')
+  /** Edits stay with the config that they were made to. */
+  const [draft, setDraft] = useState<{ base: ConfigForm; edits: Edit[] }>()
+  const [outcome, setOutcome] = useState<{ note?: string; failure?: string }>({})
+  const [saving, setSaving] = useState(false)
+  const base = draft?.base ?? saved
+  if (!base) return <Problem text={problem} />
+
+  const edits = draft?.edits ?? []
+  const change = (next: Edit[]) => {
+    setDraft(next.length > 0 ? { base, edits: next } : undefined)
+    setOutcome({})
+  }
+  const form: Form = {
+    edit: (edit) => change(withEdit(edits, edit)),
+    undo: (path) => change(edits.filter((edit) => !samePath(edit.path, path))),
+    before: (path) => valueAt(edits.filter((edit) => !samePath(edit.path, path)).reduce(edited, base.value), path),
+  }
+
+  const save = async (event: React.SyntheticEvent) => {
+    event.preventDefault()
+    setSaving(true)
+    try {
+      const note = await call('saveConfig', base.version, edits as never).catch((error) => {
+        if (isOutage(error)) return words.cutOff
+        throw error
+      })
+      setDraft(undefined)
+      setOutcome({ note })
+    } catch (error) {
+      setOutcome({ failure: (error as Error).message })
+    }
+    setSaving(false)
+    refresh()
+  }
+
+  return (
+    <form className="config" onSubmit={save}>
+      <Problem text={problem} />
+      <p className="muted">
+        <code>{base.file}</code>
+        <br />
+        {words.hint}
+      </p>
+      <FormContext value={form}>
+        <Entries schema={base.schema} value={edits.reduce(edited, base.value)} path={[]} />
+      </FormContext>
+      <footer>
+        <Problem text={outcome.failure} />
+        <p className="muted grow" role="status">
+          {outcome.note ?? (edits.length > 0 && words.unsaved(edits.length))}
+        </p>
+        <button type="button" className="button" disabled={!draft} onClick={() => change([])}>
+          {words.discard}
+        </button>
+        <button type="submit" className="button primary" disabled={!draft || saving}>
+          {words.save}
+        </button>
+      </footer>
+    </form>
+  )
+}
