@@ -106,7 +106,7 @@ t.test('the dashboard', NEEDS_BROWSER, async (t) => {
   })
 
   t.test('saves the config with its comments, variables and secrets, and applies it', async (t) => {
-    const variable = ['$', '{LANGUAGE_CHOICE}'].join('')
+    const variable = '${LANGUAGE_CHOICE}'
     const written = JSON.stringify({ ...gateway.config, gateway: { language: variable } }, null, 2)
     home.write('config.json', `// Ours.\n${written}`)
     const view = await open(t, 'config')

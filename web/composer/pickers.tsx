@@ -5,10 +5,9 @@ import { useWords } from '../words.js'
 
 const COMMANDS = { model: '/model', mode: '/mode', thought_level: '/think' } as const
 
-/** Fetched again whenever work starts or ends, as that is when they change. */
-export function useDetails(chatId: string, busy: boolean): ChatDetails | undefined {
+/** Fetched again at each new `phase` of the chat's work, as that is when they change. */
+export function useDetails(chatId: string, phase: string): ChatDetails | undefined {
   const [details, setDetails] = useState<ChatDetails>()
-  // biome-ignore lint/correctness/useExhaustiveDependencies: `busy` is the cue
   useEffect(() => {
     let current = true
     // The chat tells of an outage.
@@ -19,7 +18,7 @@ export function useDetails(chatId: string, busy: boolean): ChatDetails | undefin
     return () => {
       current = false
     }
-  }, [chatId, busy])
+  }, [chatId, phase])
   return details
 }
 

@@ -23,7 +23,6 @@ export function useLive<N extends Name>(everyMs: number, name: N, ...args: Args<
   const [round, setRound] = useState(0)
   const asked = JSON.stringify(args)
 
-  // biome-ignore lint/correctness/useExhaustiveDependencies: a new `round` is the cue to ask again
   useEffect(() => {
     let current = true
     let timer: ReturnType<typeof setTimeout>

@@ -48,7 +48,7 @@ function Channel({ channel, act }: { channel: ChannelView; act: Act }) {
     <article className="card channel" aria-label={id}>
       <header>
         <h3 className="clipped">{id}</h3>
-        <span className="muted grow">{type}</span>
+        <span className="muted grow">{type !== id && type}</span>
         {canLogIn && !login && <RowButton label={words.logIn} of={id} onClick={() => act(call('logIn', id))} />}
         <StateBadge state={activity ?? state} />
       </header>

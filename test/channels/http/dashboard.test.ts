@@ -51,8 +51,8 @@ t.test('a send that was given up is sent when the operator retries it', async (t
   await stuck('parked')
   // Each answer that overtakes it is a strike against it.
   for (const strike of [1, 2, 3]) {
-    fake.failSends('refuse', 1, phone.user)
-    await gateway.call('post', chat, { text: `later ${strike}` })
+    fake.failSends('refuse', 2, phone.user)
+    await phone.write(`echo later ${strike}`)
     await phone.sees(`later ${strike}`)
   }
   t.match(await stuck('undeliverable'), { chat, text: 'stubborn', error: /rights/ })

@@ -65,7 +65,7 @@ t.test('a resume stops at the open approval, which can then be answered', async 
 t.test('stop() cancels the turn, and a failure is an error', async (t) => {
   const chat = connect(t).chat('stop')
   void chat.sendMessage({ text: 'hold never' })
-  await chat.until(() => chat.text === 'before ')
+  await chat.until(() => chat.messages.length === 2 && chat.text === 'before ')
   await chat.stop()
   await gateway.actorWhen('session/ws:stop', ({ activity }) => activity === 'idle')
   await t.rejects(chat.ask('fail -32603 out of order'), /out of order/)

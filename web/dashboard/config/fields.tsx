@@ -36,7 +36,7 @@ function Field(props: FieldProps) {
 
   const key = path.at(-1)
   const { id, name, type, action } = Object(value)
-  const size = Object.keys(value ?? {}).length
+  const size = Array.isArray(value) ? value.length : 0
   const note = entry ? [...new Set([id, name, type, action])].filter(Boolean).join(' · ') : size || ''
   const summary = (
     <>
