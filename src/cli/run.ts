@@ -1,9 +1,9 @@
 // `start` and `supervise`: the same gateway, for a person and for a service manager.
 import { codeOf, GatewayError, messageOf } from '../base/errors.js'
+import { explainFailure } from '../base/failures.js'
 import type { Wishes } from '../channels/contract.js'
 import { type Config, loadConfig, type Overrides } from '../config/config.js'
 import { configOrNothing, findConfig, launchDirectory, rememberConfig } from '../config/directories.js'
-import { explainFailure } from '../os/failures.js'
 import { stopSignal } from '../os/signals.js'
 import { Gateway, type StartOptions } from '../supervisor/gateway.js'
 import { logFileOf, withLogFile } from './log-file.js'
@@ -21,16 +21,12 @@ const NO_CONFIG = `There is no config for this directory. Either:
 
 export async function start(options: RunOptions): Promise<void> {
   const config = await configFor(options)
-  const agent = config.agents[config.defaultAgent]
-  print(
-    printable(
-      `Agent: ${agent?.label} in ${agent?.cwd}\nLog:   ${logFileOf(config.gateway.name)}\nCtrl-C stops the gateway.\n`,
-    ),
-  )
   const { gateway, stopped } = await run(config, options, {
     sink: plainLines(config.gateway.logLevel === 'debug'),
     operator: terminalOperator,
   })
+  const agent = config.agents[config.defaultAgent]
+  print(printable(`\n  Agent: ${agent?.label} in ${agent?.cwd}\n  Log: ${logFileOf(config.gateway.name)}`))
   for (const { channelId, webLink, token } of gateway.links()) {
     // A token goes to a terminal, or to whoever asked for the link with --web; never by default into a captured log.
     const shown = !token || process.stdout.isTTY || options.web

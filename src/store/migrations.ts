@@ -158,6 +158,18 @@ export const MIGRATIONS: readonly string[] = [
   ) STRICT;
   `,
   `
+  CREATE TABLE schedules (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    key TEXT NOT NULL UNIQUE,
+    chat TEXT NOT NULL,
+    due_at INTEGER NOT NULL,
+    -- The message of its latest run.
+    last_run INTEGER,
+    body TEXT NOT NULL
+  ) STRICT;
+  CREATE INDEX schedules_by_time ON schedules (due_at);
+  `,
+  `
   ALTER TABLE bindings ADD COLUMN given_label TEXT;
   CREATE INDEX turns_by_time ON replies (at, outcome, duration_ms, tokens, cost_usd) WHERE prompt IS NOT NULL;
   `,

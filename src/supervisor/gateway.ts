@@ -22,6 +22,7 @@ import { type LogSink, Logs } from './logs.js'
 import { operationsOf } from './operations.js'
 import { type ChannelChanges, type Reloaded, reload } from './reload.js'
 import { FORCED } from './restart-policy.js'
+import { Scheduler } from './scheduler.js'
 import { Secrets } from './secrets.js'
 import type { GatewayOperator, Services } from './services.js'
 import type { GatewayStatus } from './status.js'
@@ -53,6 +54,7 @@ export class Gateway {
   readonly conversations: Conversations
   channels: ChannelChild[]
   readonly #reread: StartOptions['reread']
+  readonly #scheduler: Scheduler
   readonly #startedAt = new Date()
   readonly #timers: NodeJS.Timeout[] = []
   #vitals: Vitals = { heapMb: 0, loopDelayMs: 0 }
@@ -94,6 +96,7 @@ export class Gateway {
     this.services = services
     this.conversations = new Conversations(services)
     this.channels = services.config.channels.map((channel) => this.#channelChild(channel))
+    this.#scheduler = new Scheduler(this)
   }
 
   async status(): Promise<GatewayStatus> {
@@ -196,6 +199,7 @@ export class Gateway {
     await endLeftoverAgents(this.services)
     await channels
     this.conversations.open()
+    this.#scheduler.start()
     this.#scheduleChores()
     this.#warnAboutAgent()
     this.log.info(`Started tia-gateway with ${this.channels.length} channel(s)`)
@@ -268,6 +272,7 @@ export class Gateway {
   async #stop(): Promise<void> {
     const { config, store, socketFolder } = this.services
     for (const timer of this.#timers) clearInterval(timer)
+    this.#scheduler.stop()
     await this.conversations.stop(config.gateway.shutdownGraceMs)
     await Promise.all(this.channels.map((channel) => channel.stop()))
     await this.#stopControl?.()

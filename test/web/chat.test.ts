@@ -209,7 +209,7 @@ t.test('the web chat', NEEDS_BROWSER, async (t) => {
     const openDrawer = () => chat.button('Show or hide the sessions').click()
     await openDrawer()
     await chat.page.locator('nav li time').first().waitFor()
-    await chat.page.locator('nav > .button').click()
+    await chat.page.locator('nav > button').click()
     await openDrawer()
     await chat.button('Delete draft: New session').click()
     await chat.button('Delete draft: New session').waitFor({ state: 'detached' })
