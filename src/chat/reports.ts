@@ -1,4 +1,4 @@
-// What the supervisor tells a channel about a chat, and about the gateway's work.
+// What the web page and a metrics scraper are told about a chat, and about the gateway's work.
 
 export interface Choice {
   value: string
@@ -14,6 +14,12 @@ export interface ChatDetails {
     commands: { name: string; description: string }[]
   }
 }
+
+/** What has happened to an assistant message. Before `listening`, anything may have. */
+export type ChatNews =
+  | { type: 'listening' }
+  | { type: 'started' | 'ended'; messageId: string }
+  | { type: 'answered'; messageId: string; questionId: string }
 
 export interface TurnTotals {
   turns: number

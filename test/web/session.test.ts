@@ -51,6 +51,15 @@ t.test('a session in the web chat', NEEDS_BROWSER, async (t) => {
     t.equal(await chat.page.locator('.inquiry').count(), 0)
   })
 
+  t.test('an approval that is answered elsewhere leaves the page', async (t) => {
+    const chat = await visit(t)
+    await chat.send('ask make deploy')
+    await chat.sees('make deploy', '.approval')
+    await gateway.call('post', `http:${await chat.id()}`, { text: '/deny', asPrompt: true })
+    await chat.sees('outcome:reject_once')
+    t.equal(await chat.page.locator('.approval').count(), 0)
+  })
+
   t.test('the mode and the agent are picked, and its commands completed', async (t) => {
     const chat = await visit(t)
     const picker = (name) => chat.page.getByRole('combobox', { name, exact: true })
@@ -84,14 +93,14 @@ t.test('a session in the web chat', NEEDS_BROWSER, async (t) => {
     const own = `http:${await chat.id()}`
     await gateway.call('post', own, { text: 'The build is green.' })
     await chat.sees('The build is green.')
-    await gateway.call('post', own, { text: 'echo on time', asPrompt: true })
-    await chat.settled(2)
+    await chat.send('/schedule in 1s echo on time')
+    t.equal((await chat.settled(3)).at(-1), 'on time')
 
     await gateway.http.ask('elsewhere', `/attach ${sessionId}`)
     await gateway.http.send('elsewhere', 'hold elsewhere')
     await chat.sees('before')
     gateway.home.openGate('elsewhere')
     await chat.sees('before after')
-    t.same((await chat.settled(3)).slice(-2), ['hold elsewhere', 'before after'])
+    t.same((await chat.settled(4)).slice(-2), ['hold elsewhere', 'before after'])
   })
 })

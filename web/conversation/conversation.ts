@@ -1,4 +1,5 @@
 import { Chat } from '@ai-sdk/react'
+import type { ChatNews } from '../../src/chat/reports.js'
 import { Refusal } from '../gateway/access.js'
 import { answerInquiry, cancelTurn, fetchHistory, type InquiryAnswer } from '../gateway/api.js'
 import { followNews } from '../gateway/news.js'
@@ -6,8 +7,8 @@ import { GatewayTransport } from '../gateway/transport.js'
 import { Store } from '../store.js'
 import {
   type Choice,
-  hasEnded,
   isCommand,
+  isShown,
   type Message,
   openQuestionIn,
   reconcile,
@@ -45,8 +46,8 @@ export class Conversation extends Store<State> {
   #following = false
   #open = false
   #listening: AbortController | undefined
-  /** The messages that the gateway has told of. `undefined` stands for whatever was missed. */
-  readonly #news = new Set<string | undefined>()
+  /** Not looked into yet. `undefined` stands for whatever was missed. */
+  readonly #news: (ChatNews | undefined)[] = []
 
   constructor(chatId: string) {
     super({ loaded: false, busy: false, offline: false, queued: [] })
@@ -78,7 +79,7 @@ export class Conversation extends Store<State> {
   listen(wanted: boolean): void {
     this.#listening?.abort()
     this.#listening = wanted ? new AbortController() : undefined
-    if (this.#listening) void followNews(this.chat.id, this.#listening.signal, (id) => this.#onNews(id))
+    if (this.#listening) void followNews(this.chat.id, this.#listening.signal, (news) => this.#onNews(news))
   }
 
   send(message: Message): void {
@@ -123,17 +124,14 @@ export class Conversation extends Store<State> {
     if (question?.toolCallId) this.answer(question.id, 'deny')
   }
 
-  #onNews(messageId?: string): void {
-    this.#news.add(messageId)
+  #onNews(news?: ChatNews): void {
+    this.#news.push(news)
     if (!this.#following) this.#lookIntoNews()
   }
 
   /** Most news is of the answer that this page has just been streamed. */
   #lookIntoNews(): void {
-    const { messages } = this.chat
-    const isShown = (id?: string) => messages.some((message) => message.id === id && hasEnded(message))
-    const unseen = ![...this.#news].every(isShown)
-    this.#news.clear()
+    const unseen = this.#news.splice(0).some((news) => !isShown(news, this.chat.messages))
     if (unseen && this.#open) this.#schedule(this.#catchUp)
   }
 
@@ -145,7 +143,7 @@ export class Conversation extends Store<State> {
   }
 
   readonly #catchUp: Step = async () => {
-    this.#news.clear()
+    this.#news.length = 0
     await this.#postUnsent()
     const { messages, queued } = reconcile(await fetchHistory(this.chat.id), this.chat.messages)
     this.chat.messages = messages

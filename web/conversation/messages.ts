@@ -1,4 +1,5 @@
 import { type FileUIPart, generateId, isToolUIPart, type UIMessage } from 'ai'
+import type { ChatNews } from '../../src/chat/reports.js'
 import type { Outcome, PlanEntry, Question } from '../../src/chat/turn-events.js'
 
 /** Without a `toolCallId` it is no approval, and any words answer it. */
@@ -38,6 +39,15 @@ export function openQuestionIn(messages: Message[]): Asked | undefined {
   return parts
     .flatMap((part) => (part.type === 'data-question' ? part.data : []))
     .find(({ id }) => id === asking?.approval?.id)
+}
+
+/** Whether these messages, with no response open, tell all that the news does. Question ids sort by age. */
+export function isShown(news: ChatNews | undefined, messages: Message[]): boolean {
+  if (!news || news.type === 'listening') return false
+  const message = messages.find(({ id }) => id === news.messageId)
+  if (!message || hasEnded(message)) return hasEnded(message)
+  if (news.type === 'answered') return (openQuestionIn([message])?.id ?? '') > news.questionId
+  return news.type === 'started'
 }
 
 /** The user's messages that have no answer yet. The first is being worked on, and the rest are queued. */

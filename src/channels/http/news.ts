@@ -2,6 +2,7 @@ import { EventEmitter } from 'node:events'
 import type { FastifyInstance } from 'fastify'
 import { SECOND } from '../../base/time.js'
 import { type ChatOutput, chatOf } from '../../chat/messages.js'
+import type { ChatNews } from '../../chat/reports.js'
 import type { ChannelContext } from '../contract.js'
 import { below } from '../web/server.js'
 import { answerIdOf, KEEP_ALIVE } from '../web/ui/ui-stream.js'
@@ -11,18 +12,19 @@ import { messageIdOf } from './ui-messages.js'
 
 const KEEP_ALIVE_MS = 15 * SECOND
 
-/** The assistant message that an output begins, sets going again or ends. */
-function subjectOf(output: ChatOutput): string | undefined {
+function newsIn(output: ChatOutput): ChatNews | undefined {
   switch (output.type) {
     case 'turn-started':
-      return answerIdOf(output.turn)
-    case 'events':
-      return output.events.some(({ type }) => type === 'answered') ? answerIdOf(output.turn) : undefined
+      return { type: 'started', messageId: answerIdOf(output.turn) }
+    case 'events': {
+      const answered = output.events.findLast((event) => event.type === 'answered')
+      return answered && { type: 'answered', messageId: answerIdOf(output.turn), questionId: answered.questionId }
+    }
     case 'reply': {
       const { reply } = output
       if (reply.kind === 'notice') return undefined
       const standsAlone = reply.kind === 'answer' ? reply.to.some(({ silent }) => !silent) : !reply.during
-      return standsAlone ? messageIdOf(reply) : undefined
+      return standsAlone ? { type: 'ended', messageId: messageIdOf(reply) } : undefined
     }
   }
 }
@@ -37,7 +39,7 @@ export class News {
       const { open, closed } = eventStream(reply)
       const send = open()
       if (closed.aborted) return
-      const tell = (messageId: string): void => send({ type: 'changed', messageId })
+      const tell = (news: ChatNews): void => send({ ...news })
       const timer = setInterval(() => send(KEEP_ALIVE), KEEP_ALIVE_MS)
       this.#byChat.on(chat, tell)
       closed.addEventListener('abort', () => {
@@ -49,7 +51,7 @@ export class News {
   }
 
   show(output: ChatOutput): void {
-    const messageId = this.#byChat.listenerCount(output.chat) > 0 && subjectOf(output)
-    if (messageId) this.#byChat.emit(output.chat, messageId)
+    const news = this.#byChat.listenerCount(output.chat) > 0 && newsIn(output)
+    if (news) this.#byChat.emit(output.chat, news)
   }
 }
