@@ -48,6 +48,8 @@ export interface ChannelStatus {
   /** Where it listens. */
   url?: string
   port?: number
+  /** The terminal channel's socket, and the chats whose clients are connected to it. */
+  local?: { socket: string; chats: Chat[] }
   /** Its platform logs in by a QR code. */
   canLogIn?: boolean
   /** For the operator alone, and never logged. */

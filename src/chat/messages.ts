@@ -6,6 +6,9 @@ import { appendEvent, type Outcome, type ReceivedFile, type TurnEvent } from './
 /** `<channel id>:<the channel's own id of the chat>`. A channel id holds no colon. */
 export type Chat = string
 
+/** The id of the built-in channel on which terminals and editors have their chats. */
+export const TERMINAL = 'terminal'
+
 export const chatOf = (channelId: string, localId: string): Chat => `${channelId}:${localId}`
 export const channelOf = (chat: Chat): string => chat.slice(0, chat.indexOf(':'))
 export const localIdOf = (chat: Chat): string => chat.slice(chat.indexOf(':') + 1)
@@ -106,8 +109,8 @@ export interface Origin {
 export type ReplyBody =
   /** The one end of one or more messages. `note` is our own line: a command's answer, or why the turn ended so. */
   | { kind: 'answer'; to: Addressee[]; outcome: Outcome; events: TurnEvent[]; note?: string; from?: Origin }
-  /** A message by itself: from the agent, between turns or `during` one, or from the operator. */
-  | { kind: 'unprompted'; events: TurnEvent[]; during?: number }
+  /** A message by itself: from the agent, between turns or `during` one, or from the operator. A `copy` was meant for another chat. */
+  | { kind: 'unprompted'; events: TurnEvent[]; during?: number; copy?: true }
   | { kind: 'notice'; note: string; to?: Addressee[] }
 
 export type Addressee = Pick<StoredMessage, 'seq' | 'id' | 'silent'>

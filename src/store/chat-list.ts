@@ -71,6 +71,12 @@ export class ChatList {
     return this.find(chat) as ChatSummary
   }
 
+  /** For a chat that began elsewhere. */
+  backdate(chat: Chat, label: string | undefined, createdAt: number, updatedAt: number): void {
+    const sql = 'UPDATE bindings SET label = ?, created_at = ?, touched_at = ? WHERE chat = ?'
+    this.#db.run(sql, label ?? null, createdAt, updatedAt, chat)
+  }
+
   /** The name stays, whatever the agent calls the session later. */
   rename(chat: Chat, label: string): ChatSummary | undefined {
     this.#db.run('UPDATE bindings SET given_label = ? WHERE chat = ?', label, chat)

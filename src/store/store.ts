@@ -10,6 +10,7 @@ import { Outbox } from './outbox.js'
 import { People } from './people.js'
 import { ProcessMarks } from './process-marks.js'
 import { Schedules } from './schedules.js'
+import { Seats } from './seats.js'
 import { Spending } from './spending.js'
 import { Timeline } from './timeline.js'
 
@@ -25,6 +26,7 @@ export interface Tables {
   llmSessions: LlmSessions
   people: People
   processes: ProcessMarks
+  seats: Seats
   schedules: Schedules
   spending: Spending
 }
@@ -35,7 +37,7 @@ export interface Tables {
  */
 const UNSYNCED = new Set([
   'inbox.checkpoint',
-  'outbox.add',
+  'outbox.post',
   'outbox.markDelivered',
   'ledger.add',
   'ledger.update',
@@ -70,6 +72,7 @@ export class Store {
       ledger: new Ledger(db, outbox),
       llmSessions: new LlmSessions(db),
       people: new People(db),
+      seats: new Seats(db, bindings, new History(db)),
       spending: new Spending(db),
       processes: new ProcessMarks(db),
     }

@@ -19,6 +19,7 @@ import { ChannelChild, runsAlike } from './channel-child.js'
 import { Conversations } from './conversations.js'
 import { clean } from './housekeeping.js'
 import { type LogSink, Logs } from './logs.js'
+import { moveIn } from './moving-in/move-in.js'
 import { operationsOf } from './operations.js'
 import { type ChannelChanges, type Reloaded, reload } from './reload.js'
 import { FORCED } from './restart-policy.js'
@@ -27,6 +28,7 @@ import { Secrets } from './secrets.js'
 import type { GatewayOperator, Services } from './services.js'
 import type { GatewayStatus } from './status.js'
 import { Switchboard } from './switchboard.js'
+import { Terminals } from './terminals.js'
 import { actorTree } from './tree.js'
 
 /** How to reach a channel that listens. */
@@ -52,6 +54,7 @@ export class Gateway {
   readonly log: Log
   readonly services: Services
   readonly conversations: Conversations
+  readonly terminals: Terminals
   channels: ChannelChild[]
   readonly #reread: StartOptions['reread']
   readonly #scheduler: Scheduler
@@ -82,6 +85,7 @@ export class Gateway {
       reread,
     )
     try {
+      await moveIn(gateway.services)
       await gateway.change(() => gateway.#start(wishes))
       return gateway
     } catch (error) {
@@ -96,6 +100,7 @@ export class Gateway {
     this.services = services
     this.conversations = new Conversations(services)
     this.channels = services.config.channels.map((channel) => this.#channelChild(channel))
+    this.terminals = new Terminals(this.conversations, (channel) => this.#channelChild(channel))
     this.#scheduler = new Scheduler(this)
   }
 
@@ -110,14 +115,16 @@ export class Gateway {
       agent: { id, label, cwd },
       outbox: store.tables.outbox.depth() + store.tables.ledger.depth(),
       agentProcesses: this.conversations.threads.agentProcesses,
-      actors: await actorTree(this.channels, this.conversations, this.#vitals),
+      actors: await actorTree([...this.channels, ...this.terminals.channels], this.conversations, this.#vitals),
     }
   }
 
   /** With `force`, the actor's thread is ended without notice, as by a crash. */
   async restart(name: string, force = false): Promise<void> {
     this.#refuseIfStopping()
-    const child = [...this.channels, ...this.conversations.all].find((actor) => actor.name === name)
+    const child = [...this.channels, ...this.terminals.channels, ...this.conversations.all].find(
+      (actor) => actor.name === name,
+    )
     if (child) return child.restart(force)
     const carrier = this.conversations.threads.carriers.find((thread) => thread.name === name)
     if (carrier && force) return carrier.thread.end(FORCED)
@@ -215,7 +222,9 @@ export class Gateway {
         this.#vitals = vitals
       }),
       every(config.gateway.metricsIntervalMs, () => this.#logMetrics()),
-      every(Math.min(HOUR / 6, Math.max(SECOND, config.gateway.fileTtlMs / 2)), () => clean(this.services)),
+      every(Math.min(HOUR / 6, Math.max(SECOND, config.gateway.fileTtlMs / 2)), () =>
+        Promise.all([clean(this.services), this.terminals.sweep()]),
+      ),
     )
   }
 
@@ -272,9 +281,10 @@ export class Gateway {
   async #stop(): Promise<void> {
     const { config, store, socketFolder } = this.services
     for (const timer of this.#timers) clearInterval(timer)
+    this.terminals.close()
     this.#scheduler.stop()
     await this.conversations.stop(config.gateway.shutdownGraceMs)
-    await Promise.all(this.channels.map((channel) => channel.stop()))
+    await Promise.all([...this.channels, ...this.terminals.channels].map((channel) => channel.stop()))
     await this.#stopControl?.()
     await rm(socketFolder, { recursive: true, force: true })
     store.close()

@@ -18,12 +18,17 @@ export async function tokenOf(context: ChannelContext<ListenerSettings>): Promis
 }
 
 /** Made once, and kept in the channel's folder. */
-export async function generatedToken({ id, folder, addSecret }: ChannelContext, file: string): Promise<string> {
+export async function generatedToken({ id, folder, log, addSecret }: ChannelContext, file: string): Promise<string> {
   const read = async (from: string): Promise<string | undefined> =>
     (await readStateFile<{ token?: string }>(join(from, file)))?.token
   const own = await read(folder)
   // Clients of the older gateway keep the token that it gave them.
-  const token = own || (await read(accountFolder(id))) || randomBytes(24).toString('base64url')
+  const inherited = (): Promise<string | undefined> =>
+    read(accountFolder(id)).catch(() => {
+      log.warn(`${join(accountFolder(id), file)} is damaged, so clients need the new token: tia-gateway link`)
+      return undefined
+    })
+  const token = own || (await inherited()) || randomBytes(24).toString('base64url')
   if (!own) await writePrivateFile(join(folder, file), JSON.stringify({ token, createdAt: new Date() }, null, 2))
   addSecret(token)
   return token

@@ -1,6 +1,7 @@
 import { once } from 'node:events'
 import { messageOf } from '../../base/errors.js'
 import { sendAsPictureOrFile } from '../../media/picture-or-file.js'
+import { discardSealed } from '../../media/sealed-files.js'
 import type { Target } from '../../media/transfer.js'
 import {
   type Capabilities,
@@ -60,9 +61,21 @@ class WechatConnector implements Connector {
     this.#typing = new Typing(this.#api, this.#bookmark, context.log)
   }
 
+  /** Asks for a typing ticket. A refusal other than an expired session says nothing about the login. */
+  async verify(): Promise<string | undefined> {
+    try {
+      await this.#api.call('getconfig', { body: { ilink_user_id: this.owner } })
+      return `the bot of ${this.owner}`
+    } catch (error) {
+      if (error instanceof PlatformError && error.failure.type === 'refused') return undefined
+      throw error
+    }
+  }
+
   async run(): Promise<void> {
     // Not read at `open`: another process may have held the account, and read on, since then.
     await this.#bookmark.load()
+    await discardSealed(this.#context.directory)
     const poller = new Poller(this.#context, this.#api)
     while (true) {
       const updates = await poller.next(this.#bookmark.cursor)

@@ -1,4 +1,5 @@
 import { DisconnectReason, jidNormalizedUser, type WAMessage } from '@whiskeysockets/baileys'
+import { discardSealed } from '../../media/sealed-files.js'
 import type { Target } from '../../media/transfer.js'
 import {
   type Capabilities,
@@ -42,6 +43,7 @@ const capabilities = {
 
 const accountOf = ({ creds }: StoredLogin): string => jidNormalizedUser(creds.me.id)
 
+/** It has no `verify`: the only proof of a login is a connection, which would push a running gateway off. */
 class WhatsappConnector implements Connector {
   readonly capabilities = capabilities
   readonly account: string
@@ -68,6 +70,7 @@ class WhatsappConnector implements Connector {
     // Read again: another process may have held the account, and moved its keys on, since `open`.
     const stored = await logins.find()
     if (accountOf(stored) !== this.account) throw new Error('Another WhatsApp account was linked meanwhile.')
+    await discardSealed(context.directory)
     const store = await logins.use(stored)
     try {
       const people = await People.load(authDirectoryOf(context), stored.creds, store.keys)
