@@ -15,8 +15,8 @@ export interface Posting {
   asPrompt?: boolean
 }
 
-export function checkChat({ channels }: Gateway, chat: Chat): void {
-  const ids = channels.map(({ config }) => config.id)
+export function checkChat({ channels, terminals }: Gateway, chat: Chat): void {
+  const ids = [...channels, ...terminals.channels].map(({ config }) => config.id)
   if (ids.some((id) => chat.startsWith(`${id}:`) && chat.length > id.length + 1)) return
   throw new GatewayError(
     'CHAT_UNKNOWN',
