@@ -30,7 +30,7 @@ export interface ChannelIdentity {
 }
 
 export const isMessaging = ({ type, module }: ChannelIdentity): boolean =>
-  Boolean(module) || 'platform' in CHANNEL_TYPES[type as ChannelType]
+  Boolean(module) || (type !== TERMINAL && 'platform' in CHANNEL_TYPES[type as ChannelType])
 
 export async function settingsOf(type: ChannelType, fields: Fields): Promise<z.ZodRawShape> {
   const shared = isMessaging({ type }) ? (await import('./messaging/settings.js')).messagingSettings() : {}
