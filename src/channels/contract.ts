@@ -3,6 +3,7 @@ import type { MessagePort } from 'node:worker_threads'
 import type { Remote } from '../actors/peer.js'
 import type { Log, LogLevel } from '../base/log.js'
 import type { Chat, ChatOutput, NewMessage, Receipt, Reply, Sender } from '../chat/messages.js'
+import type { ChatDetails } from '../chat/reports.js'
 import type { RemoteStore } from '../store/remote.js'
 import type { Store } from '../store/store.js'
 import type { LoginStep } from './messaging/connector.js'
@@ -15,6 +16,8 @@ export interface Channel {
   show(output: ChatOutput): void
   /** The role now of someone who wrote earlier; `undefined` is a stranger. Without this, roles never change. */
   roleOf?(sender: Sender): Promise<Sender['role'] | undefined>
+  /** Tries a chat's parked and undeliverable sends again, and says whether they can go out now. */
+  retrySends?(chat: Chat): boolean
   stop(): Promise<void>
 }
 
@@ -24,7 +27,7 @@ export interface ChannelContext<Settings = unknown> extends Omit<ChannelThreadDa
   readonly store: RemoteStore
   readonly supervisor: Pick<
     Remote<ChannelSupervisorSide['api']>,
-    'addFiles' | 'adoptSessions' | 'recall' | 'showLoginStep' | 'askDigits'
+    'addFiles' | 'adoptSessions' | 'recall' | 'showLoginStep' | 'askDigits' | 'detailsOf' | 'operate'
   >
   /** Resolves once the message is on disk. Nothing about it is shown before the code that awaits this has run. */
   submit(message: NewMessage): Promise<Receipt>
@@ -47,8 +50,10 @@ export interface ChannelStatus {
   port?: number
   /** The terminal channel's socket, and the chats whose clients are connected to it. */
   local?: { socket: string; chats: Chat[] }
+  /** Its platform logs in by a QR code. */
+  canLogIn?: boolean
   /** For the operator alone, and never logged. */
-  access?: { token?: string; webLink?: string; pairingCode?: string }
+  access?: { token?: string; webLink?: string; dashboardLink?: string; pairingCode?: string }
 }
 
 export interface Wishes {
@@ -86,11 +91,16 @@ export interface ChannelThreadSide {
     /** How many outputs wait to be shown. */
     inspect(): number
     roleOf(sender: Sender): Promise<Sender['role'] | undefined>
+    retrySends(chat: Chat): boolean
   }
 }
 
 export interface ChannelSupervisorSide {
-  message: { type: 'started' } | { type: 'status'; status: ChannelStatus } | { type: 'secret'; secret: string } | { type: 'delivered'; chat: Chat; seq: number }
+  message:
+    | { type: 'started' }
+    | { type: 'status'; status: ChannelStatus }
+    | { type: 'secret'; secret: string }
+    | { type: 'delivered'; chat: Chat; seq: number }
   api: {
     store: Store['call']
     submit(message: NewMessage): Promise<Receipt>
@@ -100,6 +110,9 @@ export interface ChannelSupervisorSide {
     adoptSessions(): Promise<void>
     /** Fetches from the agent what was said in a conversation's session before it came to us. */
     recall(conversation: number): Promise<void>
+    detailsOf(chat: Chat): Promise<ChatDetails>
+    /** Carries out one of the operations that the dashboard may ask for. */
+    operate(name: string, args: unknown): Promise<unknown>
     showLoginStep(step: LoginStep): void
     askDigits(wrongBefore: boolean): Promise<string>
   }

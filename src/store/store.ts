@@ -1,3 +1,4 @@
+import { Activity } from './activity.js'
 import { Bindings } from './bindings.js'
 import { ChatList } from './chat-list.js'
 import { Database } from './database.js'
@@ -14,6 +15,7 @@ import { Spending } from './spending.js'
 import { Timeline } from './timeline.js'
 
 export interface Tables {
+  activity: Activity
   bindings: Bindings
   inbox: Inbox
   outbox: Outbox
@@ -33,13 +35,7 @@ export interface Tables {
  * Writes that need not wait for the disk. If a power cut undoes one, a finished turn is reported as cut or a reply is
  * sent again; nothing is lost and nothing runs twice.
  */
-const UNSYNCED = new Set([
-  'inbox.checkpoint',
-  'outbox.post',
-  'ledger.add',
-  'ledger.update',
-  'llmSessions.write',
-])
+const UNSYNCED = new Set(['inbox.checkpoint', 'outbox.post', 'ledger.add', 'ledger.update', 'llmSessions.write'])
 
 /** A gateway's state. Actors are caches of it, and reach it through `call`. */
 export class Store {
@@ -58,6 +54,7 @@ export class Store {
     const inbox = new Inbox(db, bindings, outbox)
     this.#db = db
     this.tables = {
+      activity: new Activity(db),
       bindings,
       outbox,
       inbox,
