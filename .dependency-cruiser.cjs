@@ -49,7 +49,7 @@ module.exports = {
       name: 'no-test-packages',
       severity: 'error',
       from: {},
-      to: { dependencyTypes: ['npm-dev'], dependencyTypesNot: ['type-only'] },
+      to: { path: 'node_modules/(tap|fast-check|playwright-core|selfsigned|ai7|esbuild|typescript)/' },
     },
   ],
   options: {

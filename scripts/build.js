@@ -8,14 +8,12 @@ import { build } from 'esbuild'
 
 const common = { platform: 'node', format: 'esm', target: 'node20.20', logLevel: 'warning' }
 
-/** Left out of the bundle: native code, packages that find their own files, and what fastify loads only on demand. */
+/**
+ * Left out of the bundle: the dependencies, which are native or find their own files, and the parts of fastify that we
+ * never load. zod is a dependency only for the type declarations.
+ */
 const EXTERNAL = [
-  '@photostructure/sqlite',
-  'piscina',
-  'silk-wasm',
-  'telegraf',
-  '@larksuiteoapi/node-sdk',
-  '@whiskeysockets/baileys',
+  ...Object.keys(JSON.parse(readFileSync('package.json', 'utf8')).dependencies).filter((name) => name !== 'zod'),
   '@fastify/ajv-compiler',
   '@fastify/fast-json-stringify-compiler',
   'light-my-request',
