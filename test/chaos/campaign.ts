@@ -1,0 +1,55 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import { balanceOf } from './check.js'
+import { STRIKES } from './faults.js'
+import { CHANNELS, planOf } from './plan.js'
+import { timeRecoveries } from './recovery.js'
+import { World } from './world.js'
+
+/** A message that has waited this long no longer holds up new ones. */
+const HOLD_UP_MS = 8000
+/** What has not come after this long without anything else coming is lost. */
+const PATIENCE_MS = 75_000
+/** Time for a repeat to show up. */
+const AFTERMATH_MS = 1500
+
+/** `size` is `seed`, `messages`, `faults`, `chats` on each channel, and `rounds` of timed recoveries. */
+export async function campaign(t, size, onProgress = () => {}) {
+  const world = await World.start(t, size.chats)
+  const struck = {}
+  let striking
+
+  for (const { at, channel, chat: number, kind, fault, pick, afterMs } of planOf(size)) {
+    const chat = world.chats[channel][number]
+    if (fault) {
+      // Faults come one at a time, and people write on through each.
+      await striking
+      striking = sleep(afterMs).then(() => STRIKES[fault](world, chat, pick))
+      striking.catch(() => {})
+      struck[fault] = (struck[fault] ?? 0) + 1
+    } else {
+      while (world.waiting(HOLD_UP_MS) >= world.everyChat.length) await sleep(20)
+      world.write(chat, kind)
+      await sleep(10)
+    }
+    onProgress(at)
+  }
+  await striking
+  await settle(world)
+  const recoveries = await timeRecoveries(world, size.rounds)
+  await sleep(AFTERMATH_MS)
+  await world.markIntake()
+  return { ...(await world.finish()), struck, recoveries, log: world.gateway.lines }
+}
+
+/** Nobody writes any more, so that nothing which is stuck gets a push. */
+async function settle(world) {
+  await Promise.all(CHANNELS.map((channel) => world.online(channel)))
+  await sleep(AFTERMATH_MS)
+  let fewest = Number.POSITIVE_INFINITY
+  for (let deadline = Number.POSITIVE_INFINITY; fewest > 0 && Date.now() < deadline; await sleep(250)) {
+    await world.markIntake()
+    const open = world.everyChat.flatMap((chat) => balanceOf(chat).unanswered).length
+    if (open < fewest) deadline = Date.now() + PATIENCE_MS
+    fewest = Math.min(fewest, open)
+  }
+}

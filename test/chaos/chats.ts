@@ -1,0 +1,168 @@
+// The people of a campaign. Each writes in one chat, approves what is asked, and remembers what was shown.
+import { setTimeout as sleep } from 'node:timers/promises'
+import { bytesOfDataUrl } from '../../src/media/data-url.js'
+import { filePart } from '../support/samples.js'
+import { SocketClient } from '../support/socket-client.js'
+import { contentOf, sightingsIn } from './jobs.js'
+
+const RETRY_MS = 25
+const partsOf = ({ file }) => (file ? [filePart(file.name, 'application/octet-stream', file.bytes)] : [])
+
+class Chat {
+  /** In the order in which they were written. */
+  jobs = []
+  /** The lasting messages, as `{ text, files, replyTo }`. */
+  shown = []
+  /** The text of each stream, which passes. */
+  streams = []
+
+  constructor(world, channel, localId) {
+    Object.assign(this, { world, channel, localId, id: `${channel}:${localId}` })
+  }
+
+  #sightings = new WeakMap()
+
+  get seen() {
+    return this.shown.flatMap((message) => {
+      if (!this.#sightings.has(message)) this.#sightings.set(message, sightingsIn(message))
+      return this.#sightings.get(message)
+    })
+  }
+
+  get streamed() {
+    return this.streams.flatMap((stream) => sightingsIn({ text: stream.text ?? stream.streamed }))
+  }
+}
+
+export class PhoneChat extends Chat {
+  #handles = new Map()
+  #known = new Map()
+
+  constructor(world, channel, user) {
+    super(world, channel, world.fakes[channel].chatOf(user))
+    this.fake = world.fakes[channel]
+    this.user = user
+  }
+
+  write(job) {
+    const { text, file } = contentOf(job)
+    const handle = this.fake.write(this.user, text, { files: file ? [file] : [] })
+    this.#handles.set(job, handle)
+    this.world.jobOfHandle.set(handle, job)
+  }
+
+  writeAgain(job) {
+    this.fake.redeliver(this.#handles.get(job))
+  }
+
+  look() {
+    this.shown = this.fake.shown(this.user).map(({ id, text, file }) => {
+      if (this.#known.get(id)?.text === text) return this.#known.get(id)
+      if (!this.#known.has(id) || !this.#known.get(id).text.includes('asks for permission')) this.#react(text)
+      return this.#known.set(id, { text, files: file ? [file.bytes] : [] }).get(id)
+    })
+  }
+
+  #react(text) {
+    if (text.includes('asks for permission')) this.fake.write(this.user, '/approve')
+    else if (text.includes('to get the rest')) this.fake.write(this.user, '/queue')
+  }
+}
+
+/** As a careful program would: a message is sent again, under its id, until it is confirmed. */
+export class SocketChat extends Chat {
+  #unconfirmed = new Map()
+  #client
+  #questions = new Set()
+
+  write(job) {
+    const content = contentOf(job)
+    const frame = JSON.stringify({ type: 'message', id: job.name, text: content.text, files: partsOf(content) })
+    this.#unconfirmed.set(job.name, frame)
+    this.#client?.socket.send(frame)
+  }
+
+  writeAgain = this.write
+
+  cut() {
+    this.#client?.socket.terminate()
+  }
+
+  async look() {
+    if (this.#client) return
+    const client = await this.world.whileUp(() => SocketClient.open(this.world.gateway.link('ws'), this.localId))
+    if (!client) return
+    this.#client = client
+    this.streams.push(client)
+    for (const frame of client.frames) this.#onFrame(frame)
+    client.events.on('frame', () => this.#onFrame(client.frames.at(-1)))
+    void client.closed.then(() => {
+      this.#client = undefined
+    })
+    for (const frame of this.#unconfirmed.values()) client.socket.send(frame)
+  }
+
+  #onFrame({ type, id, text = '', message = '', files = [], replyTo, question }) {
+    if (type === 'accepted') this.#unconfirmed.delete(id)
+    if (type !== 'message' && type !== 'error') return
+    if (question) this.#client.send(`/approve ${question.id}`)
+    // An open question is put to each new socket, on purpose.
+    if (question && this.#questions.has(question.id)) return
+    if (question) this.#questions.add(question.id)
+    this.shown.push({ text: `${text} ${message}`, files: files.map(({ url }) => bytesOfDataUrl(url)), replyTo })
+  }
+}
+
+/** Posts each message until its response begins, and reads the lasting answers from the chat's history. */
+export class HttpChat extends Chat {
+  #posting = Promise.resolve()
+
+  write(job) {
+    const content = contentOf(job)
+    const message = { id: job.name, parts: [{ type: 'text', text: content.text }, ...partsOf(content)] }
+    this.#posting = this.#posting.then(async () => {
+      while (!this.world.over && !(await this.#post(message))) await sleep(RETRY_MS)
+    })
+  }
+
+  writeAgain = this.write
+
+  cut() {
+    for (const { response } of this.streams) response.destroy()
+  }
+
+  async look({ thoroughly = false } = {}) {
+    const ended = new Set(this.seen.map(({ name }) => name))
+    const open = this.jobs.filter(({ name }) => !ended.has(name))
+    if (open.length === 0 && !thoroughly) return
+    const session = await this.world.whileUp(() => this.world.gateway.http.session(this.localId))
+    if (session) this.shown = lastingIn(session.messages)
+    if (open.some(({ kind }) => kind === 'approval')) await this.world.whileUp(() => this.#approve())
+  }
+
+  async #post(message) {
+    const stream = await this.world.whileUp(() => this.world.gateway.http.post({ id: this.localId, message }))
+    if (stream) this.streams.push(stream)
+    return stream?.response.statusCode === 200
+  }
+
+  /** A resumed stream ends at the open approval. */
+  async #approve() {
+    const stream = await this.world.gateway.http.resume(this.localId)
+    await Promise.race([stream.closed, sleep(300)])
+    stream.response.destroy()
+    const asked = stream.chunks.findLast(({ type }) => type === 'tool-approval-request')
+    if (asked) await this.#post(`/approve ${asked.approvalId}`)
+  }
+}
+
+const lastingIn = (messages) =>
+  messages.flatMap(({ role, parts }, index) =>
+    role === 'assistant'
+      ? {
+          text: parts.map(({ text = '' }) => text).join(''),
+          files: parts.flatMap(({ type, url }) => (type === 'file' ? [bytesOfDataUrl(url)] : [])),
+          replyTo: /\bjob\d+/.exec(JSON.stringify(messages[index - 1]))?.[0],
+        }
+      : [],
+  )

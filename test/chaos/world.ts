@@ -1,0 +1,160 @@
+// One gateway with all six channels, the fakes behind them, and the people in front.
+import { setTimeout as sleep } from 'node:timers/promises'
+import { PLATFORMS } from '../channels/suite/platforms.js'
+import { Gateway } from '../support/gateway.js'
+import { HttpChat, PhoneChat, SocketChat } from './chats.js'
+import { balanceOf } from './check.js'
+import { runOf } from './jobs.js'
+import { CHANNELS, PLATFORM_NAMES } from './plan.js'
+
+const LOOK_MS = { http: 100, others: 20 }
+/** A message counts as in transit for this long before and after its platform hands it out. */
+const TRANSIT_MS = 2000
+
+/** The defaults, but for waits of minutes, and for merging, which would leave one answer to several messages. */
+function configure(config, home, fakes, people) {
+  config.gateway = { maxConcurrentSessions: 0, sessionThreads: 2, turnTimeoutMs: 4000, cancelGraceMs: 300 }
+  config.policy = { approvalTimeoutMs: 10_000 }
+  config.protocol.agent.sessionsPerProcess = 50
+  for (const [id, fake] of Object.entries(fakes)) {
+    const keys = { allowFrom: people[id], mergeDebounceMs: 0, rateLimitMax: 0, maxDeliveryAttempts: 10 }
+    config.channels.push({ ...fake.channel, id, ...keys })
+    Object.assign(home.env, fake.env)
+  }
+}
+
+export class World {
+  fakes = {}
+  /** By channel. */
+  chats = {}
+  jobOfHandle = new Map()
+  leftOver = []
+  over = false
+  #up = false
+  #jobCount = 0
+  /** When each channel was killed or cut off. */
+  #strikes = []
+  #looking = []
+
+  /** Of `t` it needs only `teardown`. */
+  static async start(t, chatsEach) {
+    const world = new World()
+    const numbers = Array.from({ length: chatsEach }, (_, n) => n + 1)
+    const people = {}
+    for (const name of PLATFORM_NAMES) {
+      const fake = await PLATFORMS[name].start()
+      world.fakes[name] = fake
+      people[name] = numbers.map((n) => fake.user(n))
+      world.chats[name] = people[name].map((user) => new PhoneChat(world, name, user))
+      fake.events.on('delivered', (handle) => world.jobOfHandle.get(handle)?.handedOutAt.push(Date.now()))
+    }
+    world.chats.http = numbers.map((n) => new HttpChat(world, 'http', `chat${n}`))
+    world.chats.ws = numbers.map((n) => new SocketChat(world, 'ws', `chat${n}`))
+    world.gateway = Gateway.create(t, (config, { home }) => configure(config, home, world.fakes, people))
+    world.home = world.gateway.home
+    world.home.cleanups.unshift(...Object.values(world.fakes).map((fake) => fake.close))
+    world.home.cleanups.push(() => world.#stopLooking())
+    world.gateway.allowSabotage()
+    await world.#startGateway()
+    await Promise.all(CHANNELS.map((channel) => world.online(channel)))
+    world.#looking = world.everyChat.map((chat) => world.#keepLooking(chat))
+    return world
+  }
+
+  get everyChat() {
+    return Object.values(this.chats).flat()
+  }
+
+  write(chat, kind) {
+    const job = { name: `job${++this.#jobCount}`, kind, writtenAt: Date.now(), handedOutAt: [] }
+    chat.jobs.push(job)
+    chat.write(job)
+    return job
+  }
+
+  /** Gives nothing if `request` fails, or while the gateway is away and its ports are not its own. */
+  async whileUp(request) {
+    return this.#up ? request().catch(() => undefined) : undefined
+  }
+
+  online(channel, restartsBefore = -1) {
+    return this.gateway.actorWhen(
+      `channel/${channel}`,
+      ({ activity, restarts }) => activity === 'online' && restarts > restartsBefore,
+    )
+  }
+
+  noteStrike(...channels) {
+    for (const channel of channels) this.#strikes.push({ channel, at: Date.now() })
+  }
+
+  /** Resolves, once the gateway is up again, with the moment at which it was started. */
+  async killAndRestart() {
+    this.#up = false
+    this.noteStrike(...CHANNELS)
+    await this.gateway.kill('SIGKILL')
+    const orphans = this.home.pids()
+    const startedAt = performance.now()
+    await this.#startGateway()
+    this.leftOver.push(...this.home.pids().filter((pid) => orphans.includes(pid)))
+    return startedAt
+  }
+
+  /** How many messages of the last `ms` still wait for their end. */
+  waiting(ms) {
+    const since = Date.now() - ms
+    const recent = this.everyChat.filter(({ jobs }) => jobs.at(-1)?.writtenAt > since)
+    return recent.flatMap((chat) => {
+      const { unanswered } = balanceOf(chat)
+      return chat.jobs.filter(({ name, writtenAt }) => writtenAt > since && unanswered.includes(name))
+    }).length
+  }
+
+  /** The one look inside: only the store can tell a message that never arrived from one that was lost later. */
+  async markIntake() {
+    for (const chat of [...this.chats.wechat, ...this.chats.whatsapp]) {
+      const binding = await this.gateway.call('store', 'bindings', 'find', [chat.id])
+      const history = binding && (await this.gateway.call('store', 'history', 'of', [chat.id, binding.conversation]))
+      const stored = new Set(JSON.stringify(history?.messages ?? []).match(/\bjob\d+/g))
+      const strikes = this.#strikes.filter(({ channel }) => channel === chat.channel)
+      for (const job of chat.jobs) {
+        job.stored = stored.has(job.name)
+        job.struckInTransit = job.handedOutAt.some((out) => strikes.some(({ at }) => Math.abs(at - out) < TRANSIT_MS))
+      }
+    }
+  }
+
+  /** Stops the gateway, and returns all that was seen as plain data. */
+  async finish() {
+    await this.#stopLooking()
+    for (const chat of this.everyChat) await chat.look({ thoroughly: true })
+    await this.gateway.kill('SIGTERM')
+    const crashes = this.gateway.logs.filter(({ level, msg }) => level >= 50 && !msg.includes('sabotage'))
+    return {
+      chats: this.everyChat.map(({ id, channel, jobs, seen, streamed, shown }) => {
+        return { id, channel, jobs, seen, streamed, texts: shown.map(({ text }) => text) }
+      }),
+      runs: this.home.journal('start').map(runOf),
+      leftOver: [...this.leftOver, ...this.home.pids()],
+      unprovoked: crashes.map(({ actor, msg }) => `${actor}: ${msg}`),
+      violations: Object.values(this.fakes).flatMap(({ violations }) => violations),
+    }
+  }
+
+  async #startGateway() {
+    await this.gateway.start()
+    this.#up = true
+  }
+
+  async #keepLooking(chat) {
+    while (!this.over) {
+      await chat.look()
+      await sleep(LOOK_MS[chat.channel] ?? LOOK_MS.others)
+    }
+  }
+
+  async #stopLooking() {
+    this.over = true
+    await Promise.all(this.#looking)
+  }
+}
