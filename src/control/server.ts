@@ -8,6 +8,8 @@ import { writePrivateFile } from '../base/files.js'
 import { gatewayFolder } from '../os/home.js'
 import { type ControlRequest, type ControlResponse, RECORD_FILE, type RunningRecord } from './protocol.js'
 
+const MAX_REQUEST_BYTES = 64 * 2 ** 20
+
 /** Serves the methods of `api`, and returns the function that stops that. */
 export async function serveControl(record: RunningRecord, api: object): Promise<() => Promise<void>> {
   const recordPath = join(gatewayFolder(record.name), RECORD_FILE)
@@ -15,6 +17,7 @@ export async function serveControl(record: RunningRecord, api: object): Promise<
   const server = createServer((socket) => {
     sockets.add(socket)
     socket.on('close', () => sockets.delete(socket)).on('error', () => {})
+    socket.on('data', () => socket.bytesRead > MAX_REQUEST_BYTES && refuse(socket))
     createInterface({ input: socket })
       .on('error', () => {})
       .once('line', async (line) => socket.end(`${JSON.stringify(await respond(api, line))}\n`))
@@ -28,6 +31,12 @@ export async function serveControl(record: RunningRecord, api: object): Promise<
     for (const socket of sockets) socket.destroy()
     await rm(recordPath, { force: true })
   }
+}
+
+function refuse(socket: Socket): void {
+  const error = toErrorData(new GatewayError('CONTROL_TOO_LARGE', 'The request is larger than 64 MiB.'))
+  // The rest is read and dropped, so that the caller gets as far as the answer.
+  socket.removeAllListeners('data').end(`${JSON.stringify({ error })}\n`)
 }
 
 async function respond(api: object, line: string): Promise<ControlResponse> {

@@ -1,4 +1,6 @@
 import { openAsBlob } from 'node:fs'
+import { json } from 'node:stream/consumers'
+import { cappedAnswer } from '../base/capped.js'
 import { fetchWithProxy } from '../base/fetch.js'
 import { MINUTE } from '../base/time.js'
 import type { ChatFile } from '../chat/turn-events.js'
@@ -30,7 +32,7 @@ export async function transcribe(
     },
   )
   if (!response.ok) throw new Error(`the service answered ${response.status}`)
-  const { text } = (await response.json()) as { text?: unknown }
+  const { text } = (await json(cappedAnswer(response.body as AsyncIterable<Uint8Array>))) as { text?: unknown }
   if (typeof text !== 'string' || !text.trim()) throw new Error('no words were heard')
   return text.trim()
 }

@@ -7,6 +7,7 @@ import https from 'node:https'
 import type { Readable } from 'node:stream'
 import { buffer } from 'node:stream/consumers'
 import { pipeline } from 'node:stream/promises'
+import { capped } from '../base/capped.js'
 import { codeOf } from '../base/errors.js'
 import { sweepAfter } from './sweeper.js'
 import { statusError, TransferError, tooLarge } from './transfer-errors.js'
@@ -65,7 +66,7 @@ export async function download(route: Route, request: Download, into: Target): P
       const file = createWriteStream(into.path, { mode: 0o600, flush: true })
       // A file that is still being opened would appear after its removal.
       const closed = new Promise<void>((resolve) => file.once('close', resolve))
-      await pipeline(capped(chunks, into.maxBytes), file).finally(() => closed)
+      await pipeline(capped(chunks, into.maxBytes, tooLarge), file).finally(() => closed)
       return { status: 200, headers: response.headers, text: '' }
     })
     if (answer.status !== 200) throw (request.refusal ?? refusalByStatus)(answer)
@@ -167,13 +168,4 @@ function trusted({ trusts }: Route, address: string, base?: string): URL {
 async function readAnswer({ statusCode = 0, headers }: http.IncomingMessage, chunks: Chunks): Promise<Answer> {
   const body = await buffer(capped(chunks, LONGEST_ANSWER, () => brokenOff('the answer has no end')))
   return { status: statusCode, headers, text: body.toString() }
-}
-
-async function* capped(chunks: Chunks, maxBytes: number, excess = tooLarge): Chunks {
-  let size = 0
-  for await (const chunk of chunks) {
-    size += chunk.length
-    if (size > maxBytes) throw excess(maxBytes)
-    yield chunk
-  }
 }

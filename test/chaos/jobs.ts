@@ -11,7 +11,7 @@ const task = (name, ...first) => steps(...first, 'done-', name)
 const CONTENT = {
   quick: (name) => ({ text: task(name) }),
   slow: (name) => ({ text: task(name, 'one ', 150, 'two ', 250) }),
-  tool: (name) => ({ text: task(name, { verb: 'tool' }, ' ') }),
+  tool: (name) => ({ text: task(name, 'pid ', { verb: 'tool' }, ' ') }),
   hang: (name) => ({ text: task(name, { verb: 'hang' }) }),
   approval: (name) => ({ text: task(name, { verb: 'ask', args: `touch ${name}` }, ' ') }),
   schedule: (name) => ({ text: `/schedule in 1s ${task(name)}` }),

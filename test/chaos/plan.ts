@@ -34,7 +34,8 @@ export function planOf({ seed, messages, faults, chats }) {
 
   // Bursts in one chat are what builds a queue.
   for (const [n, step] of written.entries()) {
-    if (n > 0 && step.sameChat === 'yes') Object.assign(step, { channel: written[n - 1].channel, chat: written[n - 1].chat })
+    if (n > 0 && step.sameChat === 'yes')
+      Object.assign(step, { channel: written[n - 1].channel, chat: written[n - 1].chat })
   }
   const spread = (steps) => steps.map((step, n) => ({ ...step, at: (n + 1) / (steps.length + 1) }))
   return [...spread(written), ...spread(planned)].sort((a, b) => a.at - b.at)

@@ -129,7 +129,7 @@ export class World {
     await this.#stopLooking()
     for (const chat of this.everyChat) await chat.look({ thoroughly: true })
     await this.gateway.kill('SIGTERM')
-    const crashes = this.gateway.logs.filter(({ level, msg }) => level >= 50 && !msg.includes('sabotage'))
+    const crashes = this.gateway.logs.filter(({ level, msg }) => level >= 50 && !/sabotage|forced a restart/.test(msg))
     return {
       chats: this.everyChat.map(({ id, channel, jobs, seen, streamed, shown }) => {
         return { id, channel, jobs, seen, streamed, texts: shown.map(({ text }) => text) }

@@ -89,8 +89,9 @@ function readApproval(message: Json): PostedApproval | undefined {
   const tools = partsOf(message).filter((part) => typeof part.toolCallId === 'string')
   const approvalOf = (part: Json | undefined): Json => (isObject(part?.approval) ? part.approval : {})
   const answered = tools.filter((part) => part.state === 'approval-responded').map(approvalOf)
+  const idOf = (approval: Json): string => stringOf(approval.id) ?? ''
   // An earlier tool may be running still, and is in that state too. Question ids sort by age.
-  const { id, approved, reason } = answered.sort((a, b) => String(a.id).localeCompare(String(b.id))).at(-1) ?? {}
+  const { id, approved, reason } = answered.sort((a, b) => idOf(a).localeCompare(idOf(b))).at(-1) ?? {}
   if (typeof id !== 'string' || !isQuestionId(id) || typeof approved !== 'boolean') return undefined
   return {
     type: 'approval',
@@ -100,7 +101,7 @@ function readApproval(message: Json): PostedApproval | undefined {
     messageId: stringOf(message.id),
     toolParts: tools.map((part) => ({
       id: String(part.toolCallId),
-      state: String(part.state),
+      state: stringOf(part.state) ?? '',
       questionId: stringOf(approvalOf(part).id),
     })),
   }
@@ -115,5 +116,6 @@ const filesOf = (message: Json): ChatFile[] => postedFiles(partsOf(message).filt
 
 function quoted(message: Json): string {
   const text = textOf(message)
-  return text && `${{ system: 'System: ', assistant: 'Assistant: ' }[String(message.role)] ?? ''}${text}`
+  const speaker = message.role === 'system' ? 'System: ' : message.role === 'assistant' ? 'Assistant: ' : ''
+  return text && speaker + text
 }

@@ -1,6 +1,7 @@
 // Not the SDK's `Client`, which has no deadline, keeps a rejected token, and puts credentials into errors and logs.
 import { setMaxListeners } from 'node:events'
 import { defaultHttpInstance } from '@larksuiteoapi/node-sdk'
+import { MAX_ANSWER_BYTES } from '../../base/capped.js'
 import { codeOf, messageOf } from '../../base/errors.js'
 import type { PlatformContext } from '../messaging/connector.js'
 import { type LarkFailure, sortRefusal, unreachable } from './failures.js'
@@ -30,6 +31,7 @@ export function createRequest(context: PlatformContext<LarkSettings>, deadlineMs
     // The agent has chosen the proxy already.
     proxy: false,
     maxRedirects: 0,
+    maxContentLength: MAX_ANSWER_BYTES,
     timeout: deadlineMs,
     timeoutErrorMessage: `no answer in ${deadlineMs / 1000} s`,
     validateStatus: null,

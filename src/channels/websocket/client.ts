@@ -7,6 +7,7 @@ import type { ChannelContext } from '../contract.js'
 import { keepFiles, postedFiles } from '../web/files.js'
 import { type Frame, Outflow } from '../web/outflow.js'
 import { BadRequest, checkedId, webSender } from '../web/server.js'
+import { Receipts } from './receipts.js'
 
 /** Past this many messages that are not stored yet, a client is not read from. */
 const MAX_UNSTORED = 256
@@ -17,7 +18,8 @@ export class Client {
   readonly #chat: Chat
   readonly #context: ChannelContext
   readonly #outflow: Outflow
-  readonly #whenWritten = new WeakMap<Frame, () => void>()
+  readonly #receipts: Receipts
+  readonly #whenRead = new WeakMap<Frame, () => void>()
   #unstored = 0
   #saving: Promise<unknown> = Promise.resolve()
 
@@ -25,6 +27,7 @@ export class Client {
     this.#webSocket = webSocket
     this.#chat = chat
     this.#context = context
+    this.#receipts = new Receipts(webSocket)
     this.#outflow = new Outflow(socket, (frames) => {
       for (const frame of frames) this.#write(frame)
     })
@@ -32,10 +35,10 @@ export class Client {
     webSocket.on('message', (data) => this.#onFrame(String(data)))
   }
 
-  /** `written` is called once the system has taken the frame, and never if the socket fails first. */
-  send(frame: Frame, written?: () => void): void {
+  /** `onRead` is called once the client has the frame, and never if the socket fails first. */
+  send(frame: Frame, onRead?: () => void): void {
     const own = { ...frame }
-    if (written) this.#whenWritten.set(own, written)
+    if (onRead) this.#whenRead.set(own, onRead)
     this.#outflow.push(own)
   }
 
@@ -45,8 +48,9 @@ export class Client {
   }
 
   #write(frame: Frame): void {
-    const written = this.#whenWritten.get(frame)
-    this.#webSocket.send(JSON.stringify(frame), written && ((error) => error || written()))
+    this.#webSocket.send(JSON.stringify(frame))
+    const onRead = this.#whenRead.get(frame)
+    if (onRead) this.#receipts.request(onRead)
   }
 
   #onFrame(data: string): void {

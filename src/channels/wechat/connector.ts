@@ -24,6 +24,7 @@ import { isFromUser, readMessages, type UserMessage } from './messages.js'
 import { Poller } from './poller.js'
 import type { WechatSettings } from './settings.js'
 import { Typing } from './typing.js'
+import { wellFormed } from './well-formed.js'
 import { BOT_MESSAGE, FINISHED, ITEM, idOf } from './wire.js'
 
 const SIGN_OFF_TIMEOUT_MS = 2000
@@ -67,7 +68,7 @@ class WechatConnector implements Connector {
     while (true) {
       const updates = await poller.next(this.#bookmark.cursor)
       if (!updates) return this.#signOff()
-      const batch = updates.msgs?.filter(isFromUser) ?? []
+      const batch = wellFormed(updates.msgs).filter(isFromUser)
       if (batch.length > 0) await this.#takeIn(batch)
       await this.#bookmark.advanceTo(updates.get_updates_buf)
     }

@@ -2,6 +2,7 @@ import { once } from 'node:events'
 import http from 'node:http'
 import https from 'node:https'
 import { text } from 'node:stream/consumers'
+import { cappedAnswer } from '../../base/capped.js'
 
 export interface HttpAnswer {
   status: number
@@ -15,5 +16,5 @@ export async function exchange(url: URL, options: http.RequestOptions, body?: st
   // Each failure also rejects one of the waits below, but a second report of it would be an uncaught error.
   request.on('error', () => {}).end(body)
   const [response] = (await once(request, 'response', { signal: options.signal })) as [http.IncomingMessage]
-  return { status: response.statusCode ?? 0, headers: response.headers, body: await text(response) }
+  return { status: response.statusCode ?? 0, headers: response.headers, body: await text(cappedAnswer(response)) }
 }

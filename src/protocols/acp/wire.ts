@@ -4,6 +4,7 @@ import { GatewayError } from '../../base/errors.js'
 import type { AgentPipe } from '../transport.js'
 
 export const MAX_LINE_LENGTH = 128 * 2 ** 20
+const MAX_DEPTH = 100
 
 export interface TextChunk {
   type: 'text' | 'thought'
@@ -21,6 +22,15 @@ interface MaybeChunk {
     sessionId?: unknown
     update?: { sessionUpdate?: unknown; content?: { type?: unknown; text?: unknown }; _meta?: { usage?: unknown } }
   }
+}
+
+/** What is nested without end would overflow the stack when it is stored, and take its thread down. Works in place. */
+function flattened(value: unknown, depth = 0): unknown {
+  if (typeof value !== 'object' || value === null) return value
+  if (depth === MAX_DEPTH) return `[nested more than ${MAX_DEPTH} deep]`
+  const fields = value as Record<string, unknown>
+  for (const key of Object.keys(fields)) fields[key] = flattened(fields[key], depth + 1)
+  return value
 }
 
 /**
@@ -97,7 +107,7 @@ export class Wire implements Stream {
   #nextForSdk(): AnyMessage | undefined {
     while (this.#next < this.#lines.length) {
       const message = this.#parse(this.#lines[this.#next++] as string)
-      if (message && !this.#takeText(message)) return message as AnyMessage
+      if (message && !this.#takeText(message)) return flattened(message) as AnyMessage
     }
     return undefined
   }

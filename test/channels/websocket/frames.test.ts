@@ -104,6 +104,26 @@ t.test('a socket that stalls holds up no other, and an answer that it never took
   t.equal((await (await gateway.socket('stalled')).end(id)).text.length, 20_000_000)
 })
 
+t.test('an answer written to a connection that had died is sent again, unlike one that was read', async (t) => {
+  const dying = await gateway.socket('dying')
+  const id = await dying.stored('hold dying')
+  const witness = await gateway.socket('witness')
+  dying.socket.pause()
+  gateway.home.openGate('dying')
+  await gateway.logged(({ msg, chat }) => msg === 'turn' && chat === 'ws:dying')
+  await witness.ask('echo it has been written by now')
+  dying.socket.terminate()
+
+  const hasty = await gateway.socket('dying')
+  t.equal((await hasty.end(id)).text, 'before after')
+  hasty.socket.on('message', (data) => JSON.parse(data).replyTo && hasty.socket.close())
+  hasty.send('echo goodbye')
+  await hasty.closed
+  const last = await gateway.socket('dying')
+  await last.ask('echo last')
+  t.equal(last.all('message').length, 1)
+})
+
 t.test('a plain request describes the channel', async (t) => {
   const plain = new HttpClient({ url: gateway.link('ws').url })
   t.same((await plain.request('GET', '/ws')).json, { channelId: 'ws', type: 'websocket', path: '/ws' })

@@ -1,0 +1,19 @@
+import t from 'tap'
+import { campaign } from './campaign.js'
+import { check, faultsIn } from './check.js'
+import { CHANNELS, FAULTS, planOf } from './plan.js'
+
+const SIZE = { seed: Number(process.env.SEED ?? 1), messages: 120, faults: 14, chats: 4, rounds: 0 }
+
+t.test('a seed fixes the plan', async (t) => {
+  t.same(planOf(SIZE), planOf(SIZE))
+  t.notSame(planOf(SIZE), planOf({ ...SIZE, seed: SIZE.seed + 1 }))
+})
+
+t.test(`a short campaign costs nothing (seed ${SIZE.seed})`, async (t) => {
+  const record = await campaign(t, SIZE)
+  t.same(faultsIn(check(record)), [])
+  t.same(Object.keys(record.struck), Object.keys(FAULTS), 'every kind of fault struck')
+  const answered = record.chats.filter(({ seen }) => seen.some(({ type }) => type === 'answer'))
+  t.same([...new Set(answered.map(({ channel }) => channel))], CHANNELS, 'every channel carried answers')
+})
