@@ -3,6 +3,9 @@ export interface CommonOptions {
   json?: boolean
 }
 
+/** Whether a person is there to be asked. */
+export const isTerminal = (): boolean => Boolean(process.stdin.isTTY && process.stdout.isTTY)
+
 export const print = (text: string): void => void process.stdout.write(`${text}\n`)
 
 /** Prints `data` as JSON if that was asked for, and else as `describe` puts it. */
@@ -12,6 +15,9 @@ export function report<Data>({ json }: CommonOptions, data: Data, describe: (dat
 
 /** Text from a chat or an agent must not be able to steer the terminal. */
 export const printable = (text: string): string => text.replace(/[^\P{Cc}\n\t]/gu, '\uFFFD')
+
+/** Swedish happens to write dates as ISO does. */
+export const localTime = (at: number): string => new Date(at).toLocaleString('sv')
 
 export function table(rows: string[][]): string {
   const widths = (rows[0] ?? []).map((_cell, column) => Math.max(...rows.map((row) => row[column]?.length ?? 0)))

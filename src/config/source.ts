@@ -27,7 +27,7 @@ export interface ConfigSource {
   placeOf(path: KeyPath): string
 }
 
-const spell = (path: KeyPath): string =>
+export const spell = (path: KeyPath): string =>
   path.map((key, index) => (typeof key === 'number' ? `[${key}]` : index > 0 ? `.${key}` : key)).join('')
 
 export function configError(source: Pick<ConfigSource, 'placeOf'>, problems: Problem[]): GatewayError {
@@ -101,5 +101,6 @@ function describe({ error, offset }: ParseError, text: string): string {
     return 'write each backslash twice, or use / in paths'
   if (what === 'InvalidSymbol' && found > '~')
     return `${JSON.stringify(found)} (U+${found.codePointAt(0)?.toString(16).padStart(4, '0')}) is not plain punctuation or a plain space`
+  if (what === 'InvalidSymbol') return `invalid symbol ${JSON.stringify(found)}`
   return what.replace(/\B[A-Z]/g, ' $&').toLowerCase()
 }

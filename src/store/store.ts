@@ -9,18 +9,22 @@ import { Outbox } from './outbox.js'
 import { People } from './people.js'
 import { ProcessMarks } from './process-marks.js'
 import { Schedules } from './schedules.js'
+import { Seats } from './seats.js'
 import { Spending } from './spending.js'
+import { Timeline } from './timeline.js'
 
 export interface Tables {
   bindings: Bindings
   inbox: Inbox
   outbox: Outbox
   history: History
+  timeline: Timeline
   chatList: ChatList
   ledger: Ledger
   llmSessions: LlmSessions
   people: People
   processes: ProcessMarks
+  seats: Seats
   schedules: Schedules
   spending: Spending
 }
@@ -31,7 +35,7 @@ export interface Tables {
  */
 const UNSYNCED = new Set([
   'inbox.checkpoint',
-  'outbox.add',
+  'outbox.post',
   'outbox.markDelivered',
   'ledger.add',
   'ledger.update',
@@ -60,10 +64,12 @@ export class Store {
       inbox,
       schedules: new Schedules(db, bindings, inbox),
       history: new History(db),
+      timeline: new Timeline(db),
       chatList: new ChatList(db, bindings),
       ledger: new Ledger(db, outbox),
       llmSessions: new LlmSessions(db),
       people: new People(db),
+      seats: new Seats(db, bindings, new History(db)),
       spending: new Spending(db),
       processes: new ProcessMarks(db),
     }
