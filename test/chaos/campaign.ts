@@ -23,8 +23,9 @@ export async function campaign(t, size, onProgress = () => {}) {
     if (fault) {
       // Faults come one at a time, and people write on through each.
       await striking
-      striking = sleep(afterMs).then(() => STRIKES[fault](world, chat, pick))
-      striking.catch(() => {})
+      striking = sleep(afterMs)
+        .then(() => STRIKES[fault](world, chat, pick))
+        .catch((error) => world.surprises.push(`"${fault}" did not go as planned: ${error.message}`))
       struck[fault] = (struck[fault] ?? 0) + 1
     } else {
       while (world.waiting(HOLD_UP_MS) >= world.everyChat.length) await sleep(20)
@@ -48,6 +49,7 @@ async function settle(world) {
   let fewest = Number.POSITIVE_INFINITY
   for (let deadline = Number.POSITIVE_INFINITY; fewest > 0 && Date.now() < deadline; await sleep(250)) {
     await world.markIntake()
+    await world.lookEverywhere()
     const open = world.everyChat.flatMap((chat) => balanceOf(chat).unanswered).length
     if (open < fewest) deadline = Date.now() + PATIENCE_MS
     fewest = Math.min(fewest, open)

@@ -3,9 +3,11 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { bytesOfDataUrl } from '../../src/media/data-url.js'
 import { filePart } from '../support/samples.js'
 import { SocketClient } from '../support/socket-client.js'
+import { balanceOf } from './check.js'
 import { contentOf, sightingsIn } from './jobs.js'
 
 const RETRY_MS = 25
+const ASKING = 'asks for permission'
 const partsOf = ({ file }) => (file ? [filePart(file.name, 'application/octet-stream', file.bytes)] : [])
 
 class Chat {
@@ -13,6 +15,10 @@ class Chat {
   jobs = []
   /** The lasting messages, as `{ text, files, replyTo }`. */
   shown = []
+  /** What those are, to the checker. */
+  seen = []
+  /** The jobs that wait for their end. */
+  open = []
   /** The text of each stream, which passes. */
   streams = []
 
@@ -20,13 +26,11 @@ class Chat {
     Object.assign(this, { world, channel, localId, id: `${channel}:${localId}` })
   }
 
-  #sightings = new WeakMap()
-
-  get seen() {
-    return this.shown.flatMap((message) => {
-      if (!this.#sightings.has(message)) this.#sightings.set(message, sightingsIn(message))
-      return this.#sightings.get(message)
-    })
+  see(shown) {
+    this.shown = shown
+    this.seen = shown.flatMap(sightingsIn)
+    const { unanswered } = balanceOf(this)
+    this.open = this.jobs.filter(({ name }) => unanswered.includes(name))
   }
 
   get streamed() {
@@ -36,12 +40,16 @@ class Chat {
 
 export class PhoneChat extends Chat {
   #handles = new Map()
-  #known = new Map()
+  #texts = new Map()
+  #hasNews = false
 
   constructor(world, channel, user) {
     super(world, channel, world.fakes[channel].chatOf(user))
     this.fake = world.fakes[channel]
     this.user = user
+    this.fake.events.on('shown', (_message, chat) => {
+      this.#hasNews ||= chat === this.localId
+    })
   }
 
   write(job) {
@@ -55,16 +63,21 @@ export class PhoneChat extends Chat {
     this.fake.redeliver(this.#handles.get(job))
   }
 
-  look() {
-    this.shown = this.fake.shown(this.user).map(({ id, text, file }) => {
-      if (this.#known.get(id)?.text === text) return this.#known.get(id)
-      if (!this.#known.has(id) || !this.#known.get(id).text.includes('asks for permission')) this.#react(text)
-      return this.#known.set(id, { text, files: file ? [file.bytes] : [] }).get(id)
-    })
+  look({ anyway = false } = {}) {
+    if (!this.#hasNews && !anyway) return
+    this.#hasNews = false
+    const shown = this.fake.shown(this.user)
+    const fresh = shown.filter(({ id, text }) => this.#texts.get(id) !== text)
+    for (const { id, text } of fresh) {
+      // A question that has been answered is edited to say so.
+      if (!this.#texts.get(id)?.includes(ASKING)) this.#react(text)
+      this.#texts.set(id, text)
+    }
+    if (fresh.length > 0) this.see(shown.map(({ text, file }) => ({ text, files: file ? [file.bytes] : [] })))
   }
 
   #react(text) {
-    if (text.includes('asks for permission')) this.fake.write(this.user, '/approve')
+    if (text.includes(ASKING)) this.fake.write(this.user, '/approve')
     else if (text.includes('to get the rest')) this.fake.write(this.user, '/queue')
   }
 }
@@ -109,7 +122,8 @@ export class SocketChat extends Chat {
     // An open question is put to each new socket, on purpose.
     if (question && this.#questions.has(question.id)) return
     if (question) this.#questions.add(question.id)
-    this.shown.push({ text: `${text} ${message}`, files: files.map(({ url }) => bytesOfDataUrl(url)), replyTo })
+    const bytes = files.map(({ url }) => bytesOfDataUrl(url))
+    this.see([...this.shown, { text: `${text} ${message}`, files: bytes, replyTo }])
   }
 }
 
@@ -131,13 +145,11 @@ export class HttpChat extends Chat {
     for (const { response } of this.streams) response.destroy()
   }
 
-  async look({ thoroughly = false } = {}) {
-    const ended = new Set(this.seen.map(({ name }) => name))
-    const open = this.jobs.filter(({ name }) => !ended.has(name))
-    if (open.length === 0 && !thoroughly) return
+  async look({ anyway = false } = {}) {
+    if (this.open.length === 0 && !anyway) return
     const session = await this.world.whileUp(() => this.world.gateway.http.session(this.localId))
-    if (session) this.shown = lastingIn(session.messages)
-    if (open.some(({ kind }) => kind === 'approval')) await this.world.whileUp(() => this.#approve())
+    if (session) this.see(lastingIn(session.messages))
+    if (this.open.some(({ kind }) => kind === 'approval')) await this.world.whileUp(() => this.#approve())
   }
 
   async #post(message) {

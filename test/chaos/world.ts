@@ -3,7 +3,6 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { PLATFORMS } from '../channels/suite/platforms.js'
 import { Gateway } from '../support/gateway.js'
 import { HttpChat, PhoneChat, SocketChat } from './chats.js'
-import { balanceOf } from './check.js'
 import { runOf } from './jobs.js'
 import { CHANNELS, PLATFORM_NAMES } from './plan.js'
 
@@ -29,6 +28,7 @@ export class World {
   chats = {}
   jobOfHandle = new Map()
   leftOver = []
+  surprises = []
   over = false
   #up = false
   #jobCount = 0
@@ -68,6 +68,7 @@ export class World {
   write(chat, kind) {
     const job = { name: `job${++this.#jobCount}`, kind, writtenAt: Date.now(), handedOutAt: [] }
     chat.jobs.push(job)
+    chat.open.push(job)
     chat.write(job)
     return job
   }
@@ -103,11 +104,7 @@ export class World {
   /** How many messages of the last `ms` still wait for their end. */
   waiting(ms) {
     const since = Date.now() - ms
-    const recent = this.everyChat.filter(({ jobs }) => jobs.at(-1)?.writtenAt > since)
-    return recent.flatMap((chat) => {
-      const { unanswered } = balanceOf(chat)
-      return chat.jobs.filter(({ name, writtenAt }) => writtenAt > since && unanswered.includes(name))
-    }).length
+    return this.everyChat.flatMap(({ open }) => open.filter(({ writtenAt }) => writtenAt > since)).length
   }
 
   /** The one look inside: only the store can tell a message that never arrived from one that was lost later. */
@@ -124,10 +121,16 @@ export class World {
     }
   }
 
+  /** Also where nothing is awaited. */
+  async lookEverywhere() {
+    const chats = this.everyChat.filter((chat) => !(chat instanceof SocketChat))
+    for (const chat of chats) await chat.look({ anyway: true })
+  }
+
   /** Stops the gateway, and returns all that was seen as plain data. */
   async finish() {
     await this.#stopLooking()
-    for (const chat of this.everyChat) await chat.look({ thoroughly: true })
+    await this.lookEverywhere()
     await this.gateway.kill('SIGTERM')
     const crashes = this.gateway.logs.filter(({ level, msg }) => level >= 50 && !/sabotage|forced a restart/.test(msg))
     return {
@@ -136,7 +139,7 @@ export class World {
       }),
       runs: this.home.journal('start').map(runOf),
       leftOver: [...this.leftOver, ...this.home.pids()],
-      unprovoked: crashes.map(({ actor, msg }) => `${actor}: ${msg}`),
+      unprovoked: [...crashes.map(({ actor, msg }) => `${actor}: ${msg}`), ...this.surprises],
       violations: Object.values(this.fakes).flatMap(({ violations }) => violations),
     }
   }
