@@ -169,4 +169,8 @@ export const MIGRATIONS: readonly string[] = [
   ) STRICT;
   CREATE INDEX schedules_by_time ON schedules (due_at);
   `,
+  `
+  ALTER TABLE bindings ADD COLUMN given_label TEXT;
+  CREATE INDEX turns_by_time ON replies (at, outcome, duration_ms, tokens, cost_usd) WHERE prompt IS NOT NULL;
+  `,
 ]

@@ -38,6 +38,7 @@ export interface ChannelLink {
   token?: string
   /** The web chat, with the token in it. */
   webLink?: string
+  dashboardLink?: string
 }
 
 export interface StartOptions {
@@ -140,6 +141,10 @@ export class Gateway {
     return this.change(() => reload(this, reread))
   }
 
+  get canReload(): boolean {
+    return this.#reread !== undefined
+  }
+
   /** A step of a reload: makes a config the current one, and the channels match it. */
   async adopt(config: Config): Promise<ChannelChanges> {
     const { services, channels: old } = this
@@ -236,15 +241,14 @@ export class Gateway {
   }
 
   #channelChild(channel: ChannelConfig): ChannelChild {
-    const { store, operator } = this.services
-    const atLogin = operator?.atLogin(channel.id)
+    const { store } = this.services
     return new ChannelChild(this.services, channel, {
       store: store.call,
       submit: (message) => this.conversations.submit(message),
       addFiles: (seq, fetched) => this.conversations.addFiles(seq, fetched),
       recall: (conversation) => this.conversations.recall(conversation),
-      showLoginStep: (step) => atLogin?.show(step),
-      askDigits: async (wrongBefore) => atLogin?.askDigits(wrongBefore) ?? '',
+      detailsOf: async (chat) => (await import('./chat-details.js')).detailsOf(this, chat),
+      operate: async (name, args) => (await import('./dashboard/calls.js')).operate(this, name, args),
       adoptSessions: async () => {
         if (this.#stopping) return
         const sessions = await this.conversations.threads.next().thread.peer.remote.listSessions(channel.id)
@@ -255,10 +259,16 @@ export class Gateway {
   }
 
   #warnAboutAgent(): void {
-    const { agents, defaultAgent, policy } = this.services.config
-    const { asks, label, nodeAdvice } = agents[defaultAgent] as AgentSettings
-    if (nodeAdvice) this.log.warn(nodeAdvice)
-    if (asks) this.log.warn(`${label}: ${phrases.en.status.asks[asks]}`)
+    const { agents, budget, channels, defaultAgent, policy } = this.services.config
+    for (const id of new Set([defaultAgent, ...channels.flatMap(({ agent }) => agent ?? [])])) {
+      const { asks, label, nodeAdvice, type } = agents[id] as AgentSettings
+      if (nodeAdvice) this.log.warn(nodeAdvice)
+      if (asks) this.log.warn(`${label}: ${phrases.en.status.asks[asks]}`)
+      if (type === 'llm' && budget.dailyUsd !== undefined && budget.dailyTokens === undefined)
+        this.log.warn(
+          `${label}: This agent reports no cost, so budget.dailyUsd does not limit it. Set budget.dailyTokens.`,
+        )
+    }
     if (policy.default === 'allow') this.log.warn(phrases.en.status.autoApprove)
   }
 

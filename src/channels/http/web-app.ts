@@ -4,7 +4,13 @@ import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify'
 import { below } from '../web/server.js'
 import type { HttpSettings } from './settings.js'
 
-const ASSETS = { '/app.js': 'text/javascript', '/app.css': 'text/css' }
+const ASSETS = {
+  '/app.js': 'text/javascript',
+  '/app.css': 'text/css',
+  '/chunk.js': 'text/javascript',
+  '/dashboard.js': 'text/javascript',
+  '/dashboard.css': 'text/css',
+}
 
 /** The build leaves a copy of each asset in these encodings. The smallest is first. */
 const ENCODINGS = Object.entries({ br: '.br', gzip: '.gz' })
@@ -38,6 +44,7 @@ export function addWebApp(
 <meta name="viewport" content="width=device-width, initial-scale=1, interactive-widget=resizes-content">
 <title>${escapeHtml(title)}</title>
 <link rel="stylesheet" href="/app.css">
+<link rel="modulepreload" href="/chunk.js">
 <script type="module" src="/app.js"></script>
 <body data-boot="${escapeHtml(JSON.stringify(boot))}"></body>
 </html>
