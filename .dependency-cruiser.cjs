@@ -10,7 +10,15 @@ const LAYERS = {
   policy: ['chat', 'os'],
   store: ['actors', 'chat'],
   protocols: ['chat', 'media', 'os', 'policy'],
-  sessions: ['actors', 'chat', 'media', 'os', 'policy', 'store', 'protocols/(agent|registry|settings|transport)\\.ts'],
+  sessions: [
+    'actors',
+    'chat',
+    'media',
+    'os',
+    'policy',
+    'store',
+    'protocols/(agent|hosts|registry|settings|transport)\\.ts',
+  ],
   channels: ['actors', 'chat', 'markup', 'media', 'os', 'store', 'config/fields\\.ts'],
   config: [
     'chat',
@@ -18,6 +26,16 @@ const LAYERS = {
     'policy',
     'channels/(registry|messaging/settings)\\.ts',
     'protocols/(settings|acp/presets)\\.ts',
+  ],
+  cluster: [
+    'actors',
+    'chat',
+    'media',
+    'os',
+    'policy',
+    'protocols',
+    'config/(cluster|config)\\.ts',
+    'sessions/contract\\.ts',
   ],
   supervisor: ['(?!cli/).+'],
 }
@@ -38,6 +56,12 @@ module.exports = {
       severity: 'error',
       from: { path: '^src/channels/([^/]+)/' },
       to: { path: '^src/channels/[^/]+/', pathNot: '^src/channels/($1|web|messaging)/' },
+    },
+    {
+      name: 'nats-is-loaded-on-demand',
+      severity: 'error',
+      from: { path: '^src/(?!cluster/|supervisor/host\\.ts)' },
+      to: { path: '^src/cluster/|@nats-io', dependencyTypesNot: ['type-only', 'dynamic-import'] },
     },
     {
       name: 'no-cycles',

@@ -7,6 +7,7 @@ import { Gateway, type StartOptions } from '../supervisor/gateway.js'
 import { jsonLines, plainLines } from './log-formats.js'
 import { terminalOperator } from './operator.js'
 import { type CommonOptions, print } from './output.js'
+import { firstSignal } from './signals.js'
 
 export interface RunOptions extends CommonOptions, Overrides, Wishes {
   verbose?: boolean
@@ -73,19 +74,4 @@ async function run(config: Config, options: StartOptions): Promise<{ gateway: Ga
     return gateway.stop()
   })
   return { gateway, stopped }
-}
-
-/** A signal that is passed on by npx comes twice at once; only a later one is a person who will not wait. */
-const IMPATIENCE_MS = 500
-
-function firstSignal(): Promise<void> {
-  let firstAt: number | undefined
-  return new Promise((resolve) => {
-    function onSignal(): void {
-      firstAt ??= Date.now()
-      if (Date.now() - firstAt > IMPATIENCE_MS) process.exit(1)
-      resolve()
-    }
-    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, onSignal)
-  })
 }

@@ -4,6 +4,9 @@ import { ask } from './running.js'
 
 const indentOf = ({ parent }: ActorStatus): string => (!parent ? '' : parent === 'supervisor' ? '  ' : '    ')
 
+const loadOf = ({ host }: ActorStatus): string =>
+  host ? printable(`${host.agents.join(', ')}: ${host.running} of ${host.capacity} processes`) : ''
+
 const rowOf = (actor: ActorStatus): string[] => [
   indentOf(actor) + actor.name,
   actor.activity ? `${actor.state}, ${actor.activity}` : actor.state,
@@ -11,7 +14,7 @@ const rowOf = (actor: ActorStatus): string[] => [
   String(actor.restarts),
   String(actor.mailbox),
   actor.heapMb === undefined ? '' : `${actor.heapMb} MB`,
-  actor.url ?? '',
+  actor.url ?? loadOf(actor),
 ]
 
 function describe({ name, version, pid, startedAt, agent, actors, outbox, agentProcesses }: GatewayStatus): string {

@@ -12,7 +12,7 @@ interface Protocol {
 }
 
 const ONLY_FOR: Record<AgentType, string[]> = {
-  acp: ['command', 'args', 'mode', 'sessionsPerProcess', 'prewarm', 'terminalOnlyTools'],
+  acp: ['host', 'command', 'args', 'mode', 'sessionsPerProcess', 'prewarm', 'terminalOnlyTools'],
   llm: [
     'format',
     'apiKey',
@@ -29,7 +29,7 @@ const ONLY_FOR: Record<AgentType, string[]> = {
 }
 
 export const typeOfEntry = (protocol: Pick<Protocol, 'type'>, entry: Keys): AgentType =>
-  entry.type ?? (entry.command ? 'acp' : protocol.type)
+  entry.type ?? (entry.command || entry.host ? 'acp' : protocol.type)
 
 export function checkAgentKeys(protocol: Protocol, context: z.RefinementCtx): void {
   const report = (path: string[], problems: [key: string, message: string][]): void => {
@@ -49,7 +49,22 @@ export function checkAgentKeys(protocol: Protocol, context: z.RefinementCtx): vo
   }
 }
 
+const THE_HOSTS_OWN = [
+  'command',
+  'args',
+  'cwd',
+  'env',
+  'mode',
+  'mcpServers',
+  'sessionsPerProcess',
+  'prewarm',
+  'terminalOnlyTools',
+]
+
 function misplaced(type: AgentType, keys: Keys): [string, string][] {
+  const theHosts = keys.host && type === 'acp' ? THE_HOSTS_OWN.filter((key) => key in keys) : []
+  if (theHosts.length > 0)
+    return theHosts.map((key) => [key, `with "host", this key belongs in that host's own config.`])
   const other = type === 'llm' ? 'acp' : 'llm'
   const message = `this key is for an agent whose "type" is "${other}", and this one's is "${type}".`
   return ONLY_FOR[other].filter((key) => key in keys).map((key) => [key, message])
@@ -57,6 +72,6 @@ function misplaced(type: AgentType, keys: Keys): [string, string][] {
 
 function missing(type: AgentType, keys: Keys): [string, string][] {
   // A server of one's own may need no key.
-  const required = type === 'acp' ? ['command'] : keys.baseUrl ? ['model'] : ['model', 'apiKey']
+  const required = type === 'acp' ? (keys.host ? [] : ['command']) : keys.baseUrl ? ['model'] : ['model', 'apiKey']
   return required.filter((key) => keys[key] === undefined).map((key) => [key, 'this key is required.'])
 }

@@ -30,6 +30,7 @@ export interface Config {
   defaultAgent: string
   policy: Policy
   budget: CheckedConfig['budget']
+  cluster?: CheckedConfig['cluster']
   channels: ChannelConfig[]
   /** Where it came from. */
   origin: { directory: string; file?: string }
@@ -109,6 +110,11 @@ export async function loadConfig(source: ConfigSource, directory: string, overri
       'Set protocol.agent.preset or protocol.agent.command, or pass --agent. "tia-gateway agents" lists the presets.'
     throw new GatewayError('CONFIG_INCOMPLETE', `No agent is chosen. ${remedy}`)
   }
+  const hosted = Object.values(agents).find(({ host }) => host)
+  if (hosted && !checked.cluster) {
+    const path = ['protocol', ...(checked.protocol.agents[hosted.id]?.host ? ['agents', hosted.id] : ['agent']), 'host']
+    throw configError(source, [{ path, message: 'hosts are reached through a broker. Set cluster.natsUrl.' }])
+  }
   const { cwd } = agents[defaultAgent] as AgentSettings
   if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) {
     const message = `the agent's directory ${cwd} does not exist.`
@@ -145,6 +151,7 @@ export async function loadConfig(source: ConfigSource, directory: string, overri
     defaultAgent,
     policy: overrides.autoApprove ? { ...checked.policy, default: 'allow' } : checked.policy,
     budget: checked.budget,
+    cluster: checked.cluster,
     channels,
     origin: { directory, file: source.file },
     secrets,

@@ -9,6 +9,7 @@ import { fits } from '../policy/globs.js'
 import { ACTIONS } from '../policy/rules.js'
 import { LLM_FORMATS, SKILL_LOADINGS } from '../protocols/settings.js'
 import { checkAgentKeys } from './agent-keys.js'
+import { cluster, hostName } from './cluster.js'
 import { type Fields, flag, httpUrl, section, text, wholeNumber } from './fields.js'
 
 /** These become the names of folders. */
@@ -47,6 +48,7 @@ const mcpServers = z.preprocess(
 )
 
 const agentKeys = (fields: Fields) => ({
+  host: hostName().optional(),
   args: z.array(word).optional(),
   cwd: fields.path().optional(),
   env: variables.optional(),
@@ -197,6 +199,7 @@ export async function configSchema(fields: Fields, channelsInUse: readonly objec
     protocol: protocol(fields).prefault({}),
     policy: policy().prefault({}),
     budget: budget.prefault({}),
+    cluster: cluster(fields).optional(),
     channels: z.array(await channel(fields, channelsInUse)).default([]),
   })
 }

@@ -13,11 +13,15 @@ export const tooLarge = (name: string, maxBytes: number): GatewayError =>
     `${name} is larger than ${sizeOf(maxBytes)}, the limit set by gateway.maxFileBytes.`,
   )
 
-/** Copies a file into a chat's folder to be sent, so that what arrives is what it was now, however long that takes. */
-export async function snapshot(folder: string, path: string, maxBytes: number): Promise<ChatFile> {
+export async function checkSendable(path: string, maxBytes: number): Promise<void> {
   const found = await stat(path).catch(() => undefined)
   if (!found?.isFile()) throw new GatewayError('FILE_MISSING', `There is no file ${path}.`)
   if (found.size > maxBytes) throw tooLarge(path, maxBytes)
+}
+
+/** Copies a file into a chat's folder to be sent, so that what arrives is what it was now, however long that takes. */
+export async function snapshot(folder: string, path: string, maxBytes: number): Promise<ChatFile> {
+  await checkSendable(path, maxBytes)
   const copy = await newFilePath(folder, 'sent', basename(path))
   await copyFile(path, copy, constants.COPYFILE_FICLONE)
   await chmod(copy, 0o600)

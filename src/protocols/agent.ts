@@ -60,7 +60,7 @@ export interface AgentSession {
 export interface Prompt {
   text: string
   /** Each is named to the agent by its path. Those that are `inline` are also given whole, if it takes their kind. */
-  files: ReceivedFile[]
+  files: (ReceivedFile & { pathOnHost?: string })[]
 }
 
 export type AgentEvent =

@@ -1,4 +1,5 @@
 import type { Log } from '../base/log.js'
+import type { hostedAgent } from './acp/hosted.js'
 import type { Agent } from './agent.js'
 import type { SessionArchive } from './llm/archive.js'
 import type { AgentSettings } from './settings.js'
@@ -18,3 +19,6 @@ export async function createAgent(
   const { AcpAgent } = await import('./acp/agent.js')
   return new AcpAgent(settings, transport, log)
 }
+
+export const createHostedAgent = async (...args: Parameters<typeof hostedAgent>): Promise<Agent> =>
+  (await import('./acp/hosted.js')).hostedAgent(...args)

@@ -19,6 +19,8 @@ export interface CommonSettings {
   description?: string
   /** The same for as long as the agent can be expected to know its earlier sessions. */
   identity: string
+  /** The machine that runs it, or `any`. All that says how it runs is then that machine's. */
+  host?: string
   cwd: string
   env: Record<string, string>
   mcpServers: McpServer[]

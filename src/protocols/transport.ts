@@ -8,6 +8,13 @@ export interface AgentPipe {
   readonly downloading: boolean
   /** Resolves, with a sentence on how it ended, once it and all that it started are gone. */
   readonly exited: Promise<string>
+  /** Set if it runs on another machine. */
+  readonly host?: {
+    /** Resolves when the host wants it to take no more turns. */
+    readonly recalled: Promise<void>
+    /** Whether `exited` only tells of the end of all contact. The host ends it before it runs anything else for us. */
+    isLost(): boolean
+  }
   /** Closes its input, and ends it by force if it does not leave by itself. */
   end(): void
 }

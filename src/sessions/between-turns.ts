@@ -53,8 +53,8 @@ export class BetweenTurns {
     if (this.listener && events.length > 0) this.#voice.say(this.listener.chat, { kind: 'unprompted', events })
   }
 
-  #onPermission({ call, answer }: Extract<AgentEvent, { type: 'permission' }>): void {
-    const allowed = this.#permissions.judge(call) === 'allow'
+  async #onPermission({ call, answer }: Extract<AgentEvent, { type: 'permission' }>): Promise<void> {
+    const allowed = (await this.#permissions.judge(call)) === 'allow'
     answer(allowed)
     if (!allowed) this.#notice(phrases[this.listener?.language ?? 'en'].approval.betweenTurns(call.title ?? call.id))
   }

@@ -5,6 +5,7 @@ import type { LogLevel } from '../base/log.js'
 import type { Chat, RateLimit, StoredMessage } from '../chat/messages.js'
 import type { Transcription } from '../media/transcribe.js'
 import type { Policy } from '../policy/policy.js'
+import type { HostDisk, Site } from '../protocols/hosts.js'
 import type { AgentSettings } from '../protocols/settings.js'
 import type { ToolProcess } from '../protocols/transport.js'
 import type { ListedSession } from '../store/chat-list.js'
@@ -37,6 +38,12 @@ export interface ConversationState {
   activity: 'idle' | 'busy' | 'asking'
 }
 
+export type AgentNews =
+  /** With `lost`, it is the contact with its host that has ended. */
+  | { type: 'agent-exited'; mark: string; how: string; lost?: boolean }
+  /** Its host is stopping. */
+  | { type: 'agent-recalled'; mark: string }
+
 export interface SessionThreadSide {
   message:
     | { type: 'channel-linked'; channelId: string; port: MessagePort }
@@ -47,7 +54,7 @@ export interface SessionThreadSide {
     | { type: 'members-changed'; conversation: number }
     | { type: 'slot-granted'; conversation: number }
     | { type: 'keep-warm'; warm: boolean }
-    | { type: 'agent-exited'; mark: string; how: string }
+    | AgentNews
   api: {
     /** Gives a running turn `graceMs` to end, then cuts it. Resolves once the agent session is closed. */
     stopConversation(conversation: number, graceMs: number): Promise<void>
@@ -64,6 +71,8 @@ export interface SpawnRequest {
   mark: string
   /** Where the thread listens for the agent's standard input and output. */
   sockets: [stdin: string, stdout: string]
+  /** For an agent on another machine, with where the thread serves the chat tools. */
+  on?: { host: string; toolsUrl: string }
 }
 
 /** With `soon`, an idle session is being closed to make room; with `full`, none is idle. */
@@ -88,5 +97,8 @@ export interface SessionSupervisorSide {
     requestSlot(conversation: number): SlotAnswer
     takeTurn(senderId: string, limit: RateLimit): RateVerdict
     spawnAgent(request: SpawnRequest): Promise<{ downloading: boolean }>
+    /** `wanted` is a host's name, or `any`. */
+    findHost(conversation: number, agentId: string, wanted: string): Site | undefined
+    onHost(host: string, method: keyof HostDisk, args: unknown[]): unknown
   }
 }

@@ -58,8 +58,8 @@ export class Conversation implements ConversationView {
       onEvent: (event) => this.#onAgentEvent(event),
       onNews: (line) => this.work?.messages[0] && this.#voice.notice(this.work.messages[0], line),
     })
-    this.#permissions = new Permissions(around, () => this.keeper.territory)
-    this.outgoing = new OutgoingFiles(around, this.keeper, (call) => this.#forbids(call))
+    this.#permissions = new Permissions(around, this.keeper)
+    this.outgoing = new OutgoingFiles(around, this.keeper, this.#permissions, () => this.work?.messages[0]?.sender)
     this.#betweenTurns = new BetweenTurns(this.#voice, this.#permissions, this.outgoing)
     this.#queue = new QueueHead(around, this.#voice, () => this.mailbox.tell({ type: 'wake' }))
     this.mailbox = new Mailbox((message) => this.#receive(message), onCrash)
@@ -205,6 +205,7 @@ export class Conversation implements ConversationView {
   async #onWorkEnded(result: WorkResult): Promise<void> {
     const messages = this.work?.messages ?? []
     this.work = undefined
+    this.keeper.stopWaiting()
     if (result.type === 'rerun' && !this.#stopping)
       return this.#startTurn({ messages, prompt: result.prompt, started: false })
     if (result.type === 'abandoned')
@@ -227,7 +228,7 @@ export class Conversation implements ConversationView {
   }
 
   #forbids(call: ToolCall): boolean {
-    return this.#permissions.judge(call, this.work?.messages[0]?.sender) === 'deny'
+    return this.#permissions.forbids(call, this.work?.messages[0]?.sender)
   }
 
   async #recall(): Promise<void> {

@@ -1,11 +1,10 @@
 import { fileURLToPath } from 'node:url'
-import { GatewayError } from '../base/errors.js'
-import type { Chat } from '../chat/messages.js'
-import type { AgentOutput, ChatFile, ToolCall } from '../chat/turn-events.js'
+import type { Chat, Sender } from '../chat/messages.js'
+import type { AgentOutput, ChatFile } from '../chat/turn-events.js'
 import { chatFolder } from '../media/chat-files.js'
 import { snapshot } from '../media/snapshot.js'
-import { resolvePath } from '../os/home.js'
-import { locate } from '../policy/territory.js'
+import { pathToSend } from '../policy/ruling.js'
+import type { Permissions } from './permissions.js'
 import type { SessionKeeper } from './session-keeper.js'
 import type { Surroundings } from './surroundings.js'
 
@@ -16,27 +15,23 @@ export const isLink = ({ url }: ChatFile): boolean => !url.startsWith('data:')
 export class OutgoingFiles {
   readonly #around: Surroundings
   readonly #keeper: SessionKeeper
-  readonly #forbids: (call: ToolCall) => boolean
+  readonly #permissions: Permissions
+  readonly #sender: () => Sender | undefined
 
-  constructor(around: Surroundings, keeper: SessionKeeper, forbids: (call: ToolCall) => boolean) {
+  constructor(around: Surroundings, keeper: SessionKeeper, permissions: Permissions, sender: () => Sender | undefined) {
     this.#around = around
     this.#keeper = keeper
-    this.#forbids = forbids
+    this.#permissions = permissions
+    this.#sender = sender
   }
 
   /** Rejects with a `GatewayError` that says why not. */
   async take(chat: Chat, written: string): Promise<ChatFile> {
     const { mediaRoot, maxFileBytes } = this.#around.settings
     this.#keeper.admit(chat)
-    const { place, path } = locate(this.#keeper.territory, resolvePath(this.#keeper.cwd, written))
-    if (place !== 'inside')
-      throw new GatewayError(
-        'FILE_OUTSIDE',
-        `${written} is not in the agent's directory, or among the files of this chat.`,
-      )
-    if (this.#forbids({ id: 'send_file', name: 'send_file', kind: 'read', paths: [path] })) {
-      throw new GatewayError('FILE_DENIED', `The policy does not let ${written} be read.`)
-    }
+    const { remote, territory } = this.#keeper
+    if (remote) return remote.disk.fetch(remote.visit, written, this.#permissions.termsFor(this.#sender()), chat)
+    const path = pathToSend(territory, written, (call) => this.#permissions.forbids(call, this.#sender()))
     return snapshot(chatFolder(mediaRoot, chat), path, maxFileBytes)
   }
 

@@ -3,25 +3,25 @@ import { commandOf, diffOf, textOf } from '../chat/describe.js'
 import type { Sender } from '../chat/messages.js'
 import type { Phrases } from '../chat/phrases/index.js'
 import type { Question, ToolCall } from '../chat/turn-events.js'
-import { pathsOf, subjectOf } from '../policy/calls.js'
-import { diskOf } from '../policy/disk.js'
-import { type Decision, decide, scriptReaderFor } from '../policy/policy.js'
+import { pathsOf } from '../policy/calls.js'
+import { type Decision, scriptReaderFor } from '../policy/policy.js'
 import type { Action } from '../policy/rules.js'
+import { type Ruling, ruleOn, type Terms } from '../policy/ruling.js'
 import type { ReadScript } from '../policy/shell/part.js'
-import type { Territory } from '../policy/territory.js'
 import type { Asking, Questions } from './questions.js'
+import type { SessionKeeper } from './session-keeper.js'
 import type { Surroundings } from './surroundings.js'
 
 /** Decides a conversation's tool calls: by the policy, and where that says so, by asking a person. */
 export class Permissions {
   readonly #around: Surroundings
-  readonly #territory: () => Territory
+  readonly #keeper: SessionKeeper
   #standing = new Set<string>()
   #readScript: ReadScript | undefined
 
-  constructor(around: Surroundings, territory: () => Territory) {
+  constructor(around: Surroundings, keeper: SessionKeeper) {
     this.#around = around
-    this.#territory = territory
+    this.#keeper = keeper
   }
 
   async load(): Promise<void> {
@@ -31,8 +31,17 @@ export class Permissions {
   }
 
   /** For when nobody can be asked. */
-  judge(call: ToolCall, sender?: Sender): Action {
-    return this.#rule(call, sender).action
+  async judge(call: ToolCall, sender?: Sender): Promise<Action> {
+    return (await this.#rule(call, sender)).action
+  }
+
+  /** For what is done on this machine's disk. */
+  forbids(call: ToolCall, sender?: Sender): boolean {
+    return this.#ruleHere(call, sender).action === 'deny'
+  }
+
+  termsFor(sender: Sender | undefined): Terms {
+    return { policy: this.#around.settings.policy, sender: sender?.id, standing: [...this.#standing] }
   }
 
   async permit(
@@ -42,7 +51,7 @@ export class Permissions {
     say: Phrases,
     signal: AbortSignal,
   ): Promise<boolean> {
-    const { action, subject } = this.#rule(call, sender)
+    const { action, subject } = this.#keeper.remote ? await this.#rule(call, sender) : this.#ruleHere(call, sender)
     if (action !== 'require_approval') return action === 'allow'
     const { allowed, optionId } = await questions.ask(
       // An "always" to the question before may cover this call too.
@@ -56,19 +65,21 @@ export class Permissions {
     return allowed
   }
 
-  /** `subject` is what an "always" would cover, where one can take effect. */
-  #rule(call: ToolCall, sender?: Sender): { action: Action; subject?: string } {
-    const disk = diskOf(this.#territory())
-    const subject = subjectOf(call, disk)
-    const decision = decide(this.#around.settings.policy, {
-      call,
-      sender: sender?.id,
-      disk,
-      standing: this.#isStanding(subject),
-      readScript: this.#readScript,
-    })
-    this.#log(call, sender, decision)
-    return { action: decision.action, subject: decision.everyTime ? undefined : subject }
+  /** What a host cannot be asked about is denied. */
+  async #rule(call: ToolCall, sender?: Sender): Promise<Ruling> {
+    const { remote } = this.#keeper
+    if (!remote) return this.#ruleHere(call, sender)
+    const ruling = await remote.disk
+      .rule(remote.visit, call, this.termsFor(sender))
+      .catch((): Ruling => ({ action: 'deny', reason: 'its host could not check it' }))
+    this.#log(call, sender, ruling)
+    return ruling
+  }
+
+  #ruleHere(call: ToolCall, sender?: Sender): Ruling {
+    const ruling = ruleOn(this.#keeper.territory, call, this.termsFor(sender), this.#readScript)
+    this.#log(call, sender, ruling)
+    return ruling
   }
 
   #isStanding(subject: string | undefined): boolean {

@@ -5,9 +5,11 @@ import type { Chat, Show } from '../chat/messages.js'
 import type { PastEntry, ToolCall } from '../chat/turn-events.js'
 import { chatFolder } from '../media/chat-files.js'
 import type { Territory } from '../policy/territory.js'
-import type { AgentEvent, AgentSession, ChatTool } from '../protocols/agent.js'
+import type { Agent, AgentEvent, AgentSession, ChatTool } from '../protocols/agent.js'
+import { HOST_LOST } from '../protocols/hosts.js'
 import { type AgentSettings, foldersGrantedTo, scopeOf } from '../protocols/settings.js'
 import type { Choices, SessionRef } from '../store/bindings.js'
+import { Placement } from './placement.js'
 import type { Surroundings } from './surroundings.js'
 import type { Line } from './voice.js'
 
@@ -33,8 +35,10 @@ export class SessionKeeper {
   readonly #listener: KeeperListener
   readonly #chats = new Set<Chat>()
   readonly #stopped = new AbortController()
+  readonly #placement: Placement
   #session: AgentSession | undefined
   #opening: Promise<AgentSession> | undefined
+  #waiting: AbortController | undefined
   #recalling: Promise<void> | undefined
   #closing: Promise<void> = Promise.resolve()
   #settling: { done: Promise<void>; heard: boolean } | undefined
@@ -42,20 +46,37 @@ export class SessionKeeper {
   constructor(around: Surroundings, listener: KeeperListener) {
     this.#around = around
     this.#listener = listener
+    this.#placement = new Placement(around, this, this.#chats)
   }
 
   /** One that the config no longer has falls back to the default. */
   get agent(): AgentSettings {
     const { settings, defaultAgent } = this.#around
-    return settings.agents[this.choices.agent ?? defaultAgent] ?? (settings.agents[defaultAgent] as AgentSettings)
+    const agent =
+      settings.agents[this.choices.agent ?? defaultAgent] ?? (settings.agents[defaultAgent] as AgentSettings)
+    const offer = agent.host && this.#placement.offerOf(agent.id)
+    return offer
+      ? { ...agent, label: offer.label, asks: offer.asks, terminalOnlyTools: offer.terminalOnlyTools }
+      : agent
+  }
+
+  /** Set if the agent runs on another machine, whose paths mean nothing here. */
+  get remote(): Placement | undefined {
+    return this.agent.host ? this.#placement : undefined
   }
 
   get cwd(): string {
-    return this.choices.cwd ?? this.agent.cwd
+    return this.remote?.cwd ?? this.choices.cwd ?? this.agent.cwd
+  }
+
+  /** The directory, for a person. */
+  get address(): string {
+    return this.remote?.address ?? this.cwd
   }
 
   get scope(): string {
-    return scopeOf(this.agent, this.cwd)
+    const { remote, cwd } = this
+    return scopeOf(this.agent, remote ? `${remote.host}:${cwd}` : cwd)
   }
 
   get show(): Show {
@@ -69,6 +90,10 @@ export class SessionKeeper {
 
   get current(): AgentSession | undefined {
     return this.#session?.usable ? this.#session : undefined
+  }
+
+  get opening(): boolean {
+    return this.#opening !== undefined
   }
 
   get territory(): Territory {
@@ -108,17 +133,37 @@ export class SessionKeeper {
     this.#chats.add(chat)
   }
 
+  /** The agent, once the host that it may need is there. */
+  async reach(patience = this.#patience()): Promise<Agent> {
+    this.#stopped.signal.throwIfAborted()
+    const site = await this.remote?.reach(patience, this.#listener.onNews)
+    return this.#around.agent(this.agent.id, site)
+  }
+
+  /** For when the work that may have been waiting for a host is over. */
+  stopWaiting(): void {
+    this.#waiting?.abort()
+    this.#waiting = undefined
+  }
+
   /** An opening goes on when its caller loses interest, and the next caller joins it. */
-  open(): Promise<AgentSession> {
+  async open(patience = this.#patience()): Promise<AgentSession> {
+    // The wait for a host is no part of the opening, which would hold up a change of agent.
+    const agent = await this.reach(patience)
     // A recall has no fallback, so one that fails says nothing about this.
-    if (this.#recalling) return this.#recalling.then(() => this.open())
-    return this.#opening ?? this.#track(this.#open())
+    await this.#recalling
+    return (this.#opening ?? this.#track(this.#open(agent))).catch((error) => {
+      if (codeOf(error) !== HOST_LOST) throw error
+      return this.open(patience)
+    })
   }
 
   /** Loads the stored session to learn its past, unless it is in use already. */
   async recall(): Promise<PastEntry[] | undefined> {
-    if (this.#opening || this.#session || !this.storedId) return undefined
-    const recalled = this.#track(this.#prepare().then(() => this.#request(this.storedId, true)))
+    const site = this.storedId && this.remote ? await this.remote.find() : undefined
+    if (this.#opening || this.#session || !this.storedId || (this.remote && !site)) return undefined
+    const agent = this.#around.agent(this.agent.id, site)
+    const recalled = this.#track(this.#prepare().then(async () => this.#request(await agent, this.storedId, true)))
     const done = (): void => {
       this.#recalling = undefined
     }
@@ -150,9 +195,15 @@ export class SessionKeeper {
 
   async close(): Promise<void> {
     this.#stopped.abort()
+    this.stopWaiting()
     await this.#opening?.catch(() => {})
     this.discard()
     await this.#closing
+  }
+
+  #patience(): AbortSignal {
+    this.#waiting ??= new AbortController()
+    return this.#waiting.signal
   }
 
   #track(opening: Promise<AgentSession>): Promise<AgentSession> {
@@ -168,14 +219,14 @@ export class SessionKeeper {
     return this.#opening
   }
 
-  async #open(): Promise<AgentSession> {
+  async #open(agent: Agent): Promise<AgentSession> {
     await this.#settling?.done
     if (this.#session?.usable) return this.#session
     await this.#prepare()
     const { storedId } = this
-    return this.#request(storedId).catch(async (error) => {
+    return this.#request(agent, storedId).catch(async (error) => {
       if (!storedId || codeOf(error) !== 'SESSION_UNAVAILABLE') throw error
-      const fresh = await this.#request(undefined)
+      const fresh = await this.#request(agent, undefined)
       this.#listener.onNews((say) => say.turn.sessionLost(storedId, this.#around.redactor.redact(messageOf(error))))
       return fresh
     })
@@ -189,8 +240,7 @@ export class SessionKeeper {
     await unlessAborted(slot, this.#stopped.signal)
   }
 
-  async #request(sessionId: string | undefined, recall = false): Promise<AgentSession> {
-    const agent = await this.#around.agent(this.agent.id)
+  async #request(agent: Agent, sessionId: string | undefined, recall = false): Promise<AgentSession> {
     this.#stopped.signal.throwIfAborted()
     return agent.open({
       sessionId,

@@ -1,13 +1,16 @@
 import type { MessagePort } from 'node:worker_threads'
 import { Link } from '../actors/link.js'
 import { Parent } from '../actors/parent.js'
+import { methodsByName } from '../actors/peer.js'
 import { toErrorData } from '../base/errors.js'
 import { Redactor } from '../base/redactor.js'
 import { type Deferred, deferred, HOUR } from '../base/time.js'
 import { type ChatOutput, channelOf, outputCoalescing } from '../chat/messages.js'
 import type { Agent } from '../protocols/agent.js'
-import { createAgent } from '../protocols/registry.js'
-import { type AgentSettings, scopeOf } from '../protocols/settings.js'
+import type { HostDisk, Site } from '../protocols/hosts.js'
+import { createAgent, createHostedAgent } from '../protocols/registry.js'
+import { type AcpSettings, type AgentSettings, scopeOf } from '../protocols/settings.js'
+import type { AgentPipe } from '../protocols/transport.js'
 import type { ListedSession } from '../store/chat-list.js'
 import { type RemoteStore, remoteStore } from '../store/remote.js'
 import type { SessionSettings, SessionSupervisorSide, SessionThreadSide } from './contract.js'
@@ -57,9 +60,11 @@ export class SessionThread {
       case 'slot-granted':
         return this.#slotWaits.get(message.conversation)?.resolve()
       case 'keep-warm':
+        if (this.#settings.agents[this.#settings.defaultAgent]?.host) return
         return void this.#agent(this.#settings.defaultAgent).then((agent) => agent.keepWarm(message.warm))
       case 'agent-exited':
-        return this.#transport.onExit(message.mark, message.how)
+      case 'agent-recalled':
+        return this.#transport.onNews(message)
     }
   }
 
@@ -78,7 +83,9 @@ export class SessionThread {
       store: this.#store,
       log: this.#supervisor.log({ actor: name }),
       redactor: this.#redactor,
-      agent: (id) => this.#agent(id),
+      agent: (id, site) => this.#agent(id, site),
+      findHost: (agentId, wanted) => this.#supervisor.remote.findHost(conversation, agentId, wanted),
+      diskOf: (host) => this.#diskOf(host),
       acquireSlot: (onFull) => this.#acquireSlot(conversation, onFull),
       takeTurn: this.#supervisor.remote.takeTurn,
       finish: this.#supervisor.remote.finish,
@@ -107,13 +114,28 @@ export class SessionThread {
     this.#slotWaits.delete(conversation)
   }
 
-  #agent(id: string): Promise<Agent> {
+  #agent(id: string, site?: Site): Promise<Agent> {
     const settings = this.#settings.agents[id] as AgentSettings
+    const key = JSON.stringify([id, site])
+    const log = this.#supervisor.log({ agent: id })
+    const onHost = (host: string, toolsUrl: string): Promise<AgentPipe> =>
+      this.#transport.start(id, undefined, { host, toolsUrl })
     const agent =
-      this.#agents.get(id) ??
-      createAgent(settings, this.#transport.start, this.#store.llmSessions, this.#supervisor.log({ agent: id }))
-    this.#agents.set(id, agent)
+      this.#agents.get(key) ??
+      (site
+        ? createHostedAgent(settings as AcpSettings, site.offer, onHost.bind(undefined, site.host), log)
+        : createAgent(settings, this.#transport.start, this.#store.llmSessions, log))
+    this.#agents.set(key, agent)
     return agent
+  }
+
+  #diskOf(host: string): HostDisk {
+    const { onHost } = this.#supervisor.within(HOUR)
+    return methodsByName(
+      (method) =>
+        (...args: unknown[]) =>
+          onHost(host, method as keyof HostDisk, args),
+    )
   }
 
   #defaultAgentOf(channelId: string): string {
@@ -122,6 +144,7 @@ export class SessionThread {
 
   async #listSessions(channelId: string): Promise<ListedSession[]> {
     const settings = this.#settings.agents[this.#defaultAgentOf(channelId)] as AgentSettings
+    if (settings.host) return []
     const sessions = await (await this.#agent(settings.id)).list(settings.cwd)
     return (sessions ?? []).map(({ sessionId, title, updatedAt }) => ({
       scope: scopeOf(settings, settings.cwd),

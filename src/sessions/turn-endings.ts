@@ -3,6 +3,7 @@ import { codeOf, messageOf } from '../base/errors.js'
 import type { Redactor } from '../base/redactor.js'
 import type { Phrases } from '../chat/phrases/index.js'
 import type { Outcome, TurnEvent } from '../chat/turn-events.js'
+import { HOST_LOST } from '../protocols/hosts.js'
 import type { AgentSettings } from '../protocols/settings.js'
 
 export interface Ending {
@@ -19,6 +20,7 @@ export function endingOf(outcome: Exclude<Outcome, 'failed'>, events: TurnEvent[
 }
 
 export function failureOf(error: unknown, agent: AgentSettings, redactor: Redactor, { turn }: Phrases): Ending {
+  if (codeOf(error) === HOST_LOST) return { outcome: 'cut', note: `${messageOf(error)}\n${turn.cut}` }
   const cause = turn.failed(redactor.redact(messageOf(error)))
   const remedy = codeOf(error) === 'AGENT_NEEDS_LOGIN' ? turn.needsLogin(agent.label) : turn.tryAgain
   const nodeAdvice =

@@ -47,7 +47,7 @@ export class Turn implements Work {
   readonly #prompt: StoredMessage[]
   readonly #first: StoredMessage
   readonly #say: Phrases
-  readonly #terminalTools: TerminalTools
+  #terminalTools: TerminalTools
   readonly #started: boolean
   /** Set while the agent has the prompt. */
   #session: AgentSession | undefined
@@ -158,6 +158,12 @@ export class Turn implements Work {
       )
       keeper.storedId = session.id
     }
+    const prompt = promptOf(messages, fresh)
+    if (keeper.remote && !this.#ended) {
+      this.#terminalTools = new TerminalTools(keeper.agent.terminalOnlyTools)
+      prompt.files = await keeper.remote.deliver(this.#first.chat, prompt.files)
+      keeper.admit(this.#first.chat)
+    }
     if (this.#ended) return
 
     const { turnTimeoutMs } = around.settings
@@ -168,7 +174,7 @@ export class Turn implements Work {
     })
     for (const { chat } of this.#prompt) keeper.admit(chat)
     this.#session = session
-    session.prompt(promptOf(messages, fresh))
+    session.prompt(prompt)
   }
 
   /** Ends the turn if nothing is left to give the agent. */

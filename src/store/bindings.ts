@@ -19,6 +19,8 @@ export interface Choices {
   show?: Partial<Show>
   agent?: string
   cwd?: string
+  /** By agent: the host that runs it, and the directory chosen there. */
+  hosts?: Record<string, { host: string; cwd?: string }>
   /** By agent, and then by category. */
   options?: Record<string, Record<string, string>>
   /** By chat and sender. */

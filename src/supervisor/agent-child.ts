@@ -10,7 +10,7 @@ import { signalTree, treeRoot } from '../os/process-tree.js'
 import type { Program } from '../protocols/launch.js'
 import type { SpawnRequest } from '../sessions/contract.js'
 import { AgentStderr } from './agent-stderr.js'
-import type { Services } from './services.js'
+import type { AgentServices } from './services.js'
 
 /** Agents end the commands that they are running when their input closes, but not when they are signalled. */
 const LEAVE_BY_ITSELF_MS = 3 * SECOND
@@ -36,7 +36,7 @@ export class AgentChild {
   #exit: Promise<string> = Promise.resolve('The agent did not start.')
   #ending: Promise<void> | undefined
 
-  constructor(services: Services, program: Program, request: SpawnRequest) {
+  constructor(services: AgentServices, program: Program, request: SpawnRequest) {
     this.#mark = request.mark
     this.started = this.#spawn(services, program, request)
     this.gone = this.started.then(
@@ -51,7 +51,7 @@ export class AgentChild {
     return this.#ending
   }
 
-  async #spawn(services: Services, program: Program, request: SpawnRequest): Promise<ChildProcess> {
+  async #spawn(services: AgentServices, program: Program, request: SpawnRequest): Promise<ChildProcess> {
     const { default: spawn } = await import('cross-spawn')
     // Recorded first, so that there is no moment at which a killed gateway leaves a process that it does not know of.
     await services.store.transact(({ processes }) => processes.add(request.mark), false)
@@ -75,7 +75,7 @@ export class AgentChild {
     }
   }
 
-  async #watch(child: ChildProcess, { logs, secrets }: Services, { agentId, role }: Program): Promise<string> {
+  async #watch(child: ChildProcess, { logs, secrets }: AgentServices, { agentId, role }: Program): Promise<string> {
     const log = logs.of(`agent/${agentId}`, { agentPid: child.pid })
     const stderr = new AgentStderr(child.stderr as Readable, log, secrets.redactor)
     const drained = new Promise((resolve) => child.stderr?.once('close', resolve))

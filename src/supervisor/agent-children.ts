@@ -1,18 +1,18 @@
 import { programOf, usesNpx } from '../protocols/launch.js'
 import type { AgentSettings } from '../protocols/settings.js'
-import type { SpawnRequest } from '../sessions/contract.js'
+import type { AgentNews, SpawnRequest } from '../sessions/contract.js'
 import { AgentChild, killTree } from './agent-child.js'
-import type { Services } from './services.js'
+import type { AgentServices } from './services.js'
 
 /** The agent processes of one session thread. They end with it. */
 export class AgentChildren {
-  readonly #services: Services
-  readonly #onExit: (mark: string, how: string) => void
-  readonly #children = new Map<string, AgentChild>()
+  readonly #services: AgentServices
+  readonly #tell: (news: AgentNews) => void
+  readonly #children = new Map<string, Pick<AgentChild, 'end'>>()
 
-  constructor(services: Services, onExit: (mark: string, how: string) => void) {
+  constructor(services: AgentServices, tell: (news: AgentNews) => void) {
     this.#services = services
-    this.#onExit = onExit
+    this.#tell = tell
   }
 
   get count(): number {
@@ -20,14 +20,20 @@ export class AgentChildren {
   }
 
   async spawn(request: SpawnRequest): Promise<{ downloading: boolean }> {
-    const { config, store } = this.#services
+    const { config, store, cluster } = this.#services
+    if (request.on && cluster) {
+      const remote = cluster.host(request.on.host).spawn(request, this.#tell)
+      this.#children.set(request.mark, remote)
+      void remote.gone.then(() => this.#children.delete(request.mark))
+      return remote.started
+    }
     const agent = config.agents[request.agentId] as AgentSettings
     const program = programOf(agent, request.tool)
     const child = new AgentChild(this.#services, program, request)
     this.#children.set(request.mark, child)
     void child.gone.then((how) => {
       this.#children.delete(request.mark)
-      this.#onExit(request.mark, how)
+      this.#tell({ type: 'agent-exited', mark: request.mark, how })
       // A mark that stays costs the next start one look.
       store.transact(({ processes }) => processes.remove(request.mark), false).catch(() => {})
     })
@@ -45,7 +51,7 @@ export class AgentChildren {
 }
 
 /** Ends what a gateway that was killed left running. No session may be loaded before this is done. */
-export async function endLeftoverAgents({ store }: Services): Promise<void> {
+export async function endLeftoverAgents({ store }: AgentServices): Promise<void> {
   for (const mark of store.tables.processes.all()) {
     await killTree(mark)
     await store.transact(({ processes }) => processes.remove(mark), false)

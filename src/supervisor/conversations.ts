@@ -107,6 +107,7 @@ export class Conversations implements ConversationParent {
 
   onReleased({ id }: ConversationChild): void {
     this.#slots.release(id)
+    this.services.cluster?.release(id)
     this.threads.rebalance()
   }
 

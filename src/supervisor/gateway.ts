@@ -61,7 +61,11 @@ export class Gateway {
     const secrets = new Secrets(config)
     const logs = new Logs(config.gateway.logLevel, secrets.redactor, sink)
     const socketFolder = createSocketFolder(join(folder, 'run'))
+    const cluster =
+      config.cluster &&
+      new (await import('../cluster/gateway/cluster.js')).Cluster(config, config.cluster, logs.of.bind(logs))
     const gateway = new Gateway({
+      cluster,
       config,
       store,
       secrets,
@@ -88,13 +92,13 @@ export class Gateway {
 
   async status(): Promise<GatewayStatus> {
     const { config, store } = this.services
-    const { id, label, cwd } = config.agents[config.defaultAgent] as AgentSettings
+    const { id, label, cwd, host } = config.agents[config.defaultAgent] as AgentSettings
     return {
       name: config.gateway.name,
       version: VERSION,
       pid: process.pid,
       startedAt: this.#startedAt.toISOString(),
-      agent: { id, label, cwd },
+      agent: { id, label, cwd: host ? `${host}:${cwd}` : cwd },
       outbox: store.tables.outbox.depth() + store.tables.ledger.depth(),
       agentProcesses: this.conversations.threads.agentProcesses,
       actors: await actorTree(this.channels, this.conversations, this.#vitals),
@@ -209,6 +213,7 @@ export class Gateway {
     const { config, store, socketFolder } = this.services
     for (const timer of this.#timers) clearInterval(timer)
     await this.conversations.stop(config.gateway.shutdownGraceMs)
+    await this.services.cluster?.stop()
     await Promise.all(this.channels.map((channel) => channel.stop()))
     await this.#stopControl?.()
     await rm(socketFolder, { recursive: true, force: true })

@@ -1,4 +1,5 @@
 import type { Operator } from '../channels/messaging/connector.js'
+import type { Cluster } from '../cluster/gateway/cluster.js'
 import type { Config } from '../config/config.js'
 import type { Store } from '../store/store.js'
 import type { Logs } from './logs.js'
@@ -20,4 +21,8 @@ export interface Services {
   readonly switchboard: Switchboard
   readonly socketFolder: string
   readonly operator: GatewayOperator | undefined
+  readonly cluster?: Cluster
 }
+
+/** What it takes to run agents, which a host does too. */
+export type AgentServices = Pick<Services, 'config' | 'store' | 'logs' | 'secrets' | 'cluster'>

@@ -111,7 +111,7 @@ export class SessionThreads {
     const services = this.#services
     const listener = this.#listener
     const name = `thread/${++this.#spawned}`
-    const agents = new AgentChildren(services, (mark, how) => thread.peer.tell({ type: 'agent-exited', mark, how }))
+    const agents = new AgentChildren(services, (news) => thread.peer.tell(news))
     const thread: SessionThread = spawnThread(
       services,
       name,
@@ -123,6 +123,8 @@ export class SessionThreads {
           requestSlot: listener.requestSlot,
           takeTurn: (senderId, limit) => this.#rates.take(senderId, limit),
           spawnAgent: (request) => agents.spawn(request),
+          findHost: (...wish) => services.cluster?.place(...wish),
+          onHost: (...call) => services.cluster?.onHost(...call),
         },
         receive: (message) =>
           message.type === 'end-agent'

@@ -18,6 +18,8 @@ export interface ActorStatus extends Partial<Vitals> {
   /** What is wrong, and what to do. */
   detail?: string
   url?: string
+  /** For `host/<name>`: its agents, its processes, and how many of this gateway's conversations it has. */
+  host?: { agents: string[]; capacity: number; running: number; conversations: number }
 }
 
 export interface GatewayStatus {

@@ -1,6 +1,7 @@
 import type { Vitals } from '../actors/vitals.js'
 import type { ConversationState } from '../sessions/contract.js'
 import type { ChannelChild } from './channel-child.js'
+import { clusterActors } from './cluster-status.js'
 import type { Conversations } from './conversations.js'
 import { type ActorStatus, INSPECT_DEADLINE_MS } from './status.js'
 
@@ -52,5 +53,5 @@ export async function actorTree(
     ...childrenOf(name),
   ])
   const root: ActorStatus = { name: 'supervisor', state: 'running', threadId: 0, restarts: 0, mailbox: 0, ...vitals }
-  return [root, ...ofChannels, ...ofThreads, ...childrenOf('supervisor')]
+  return [root, ...ofChannels, ...clusterActors(conversations.services), ...ofThreads, ...childrenOf('supervisor')]
 }

@@ -10,6 +10,10 @@ export const en = {
       `Queued, with ${ahead} ahead of it. /cancel stops the running turn; /clear drops the queue.`,
     noRoom: 'All agent sessions are busy. Your message runs as soon as one is free.',
     download: (agent: string) => `Starting ${agent} with npx. The first time, its download can take a few minutes.`,
+    hostAway: (host: string, agent: string) =>
+      `The host ${host} is away, or does not offer ${agent}. Your message runs when it is back; /cancel drops it.`,
+    noHost: (agent: string) =>
+      `No host that offers ${agent} is online. Your message runs when one is; /cancel drops it.`,
     oldProcess:
       'The agent did not stop when asked. Your message runs once its process has ended, within about a minute.',
     late: (ms: number) =>

@@ -5,6 +5,7 @@ import type { Log } from '../../base/log.js'
 import { shorten } from '../../base/text.js'
 import { MINUTE, withDeadline } from '../../base/time.js'
 import { VERSION } from '../../base/version.js'
+import { HOST_LOST } from '../hosts.js'
 import type { AgentPipe } from '../transport.js'
 import { type FileUser, readTextFile, writeTextFile } from './client-files.js'
 import { type TextChunk, Wire } from './wire.js'
@@ -71,7 +72,7 @@ export class Connection {
       clientInfo: { name: 'tia-gateway', version: VERSION },
       // Without `notices`, codex puts its warnings into the answer.
       clientCapabilities: {
-        fs: { readTextFile: true, writeTextFile: true },
+        fs: { readTextFile: !this.#pipe.host, writeTextFile: !this.#pipe.host },
         session: { notices: {} },
         elicitation: { form: {} },
       },
@@ -106,8 +107,9 @@ export class Connection {
       const message = shorten(typeof details === 'string' ? `${error.message}: ${details}` : error.message, 2000)
       return new GatewayError(error.code === AUTH_REQUIRED ? 'AGENT_NEEDS_LOGIN' : 'AGENT_REFUSED', message)
     }
-    if (this.#sdk.signal.aborted) return new GatewayError('AGENT_EXITED', await this.#pipe.exited)
-    return new GatewayError('AGENT_FAILED', messageOf(error))
+    if (!this.#sdk.signal.aborted) return new GatewayError('AGENT_FAILED', messageOf(error))
+    const how = await this.#pipe.exited
+    return new GatewayError(this.#pipe.host?.isLost() ? HOST_LOST : 'AGENT_EXITED', how)
   }
 
   #onUpdate(notification: acp.SessionNotification): void {
@@ -119,6 +121,8 @@ export class Connection {
   }
 
   #listenerOf(sessionId: string): SessionListener {
+    // This disk is not that of an agent on a host.
+    if (this.#pipe.host) throw RequestError.methodNotFound('fs')
     const listener = this.#listeners.get(sessionId)
     if (!listener) throw RequestError.sessionNotFound(sessionId)
     return listener

@@ -87,7 +87,9 @@ export class AgentProcess {
   }
 
   async #start(log: Log): Promise<Connection> {
-    const connection = new Connection(await this.#pipe, log)
+    const pipe = await this.#pipe
+    const connection = new Connection(pipe, log)
+    void pipe.host?.recalled.then(() => this.retire())
     void connection.closed.then(() => this.#end())
     try {
       await connection.initialize()

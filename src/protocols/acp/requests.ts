@@ -2,7 +2,6 @@
 import { readFile } from 'node:fs/promises'
 import { fileURLToPath } from 'node:url'
 import type * as acp from '@agentclientprotocol/sdk'
-import type { ReceivedFile } from '../../chat/turn-events.js'
 import type { Prompt } from '../agent.js'
 import type { McpServer } from '../settings.js'
 
@@ -16,11 +15,11 @@ export async function toContent({ text, files }: Prompt, accepts: acp.PromptCapa
 
 /** Every file is named by its path, in words, which every agent reads. A picture or a sound also goes inline where it can. */
 async function fileContent(
-  { url, mediaType, inline }: ReceivedFile,
+  { url, mediaType, inline, pathOnHost }: Prompt['files'][number],
   accepts: acp.PromptCapabilities,
 ): Promise<acp.ContentBlock[]> {
   const path = url.startsWith('file:') ? fileURLToPath(url) : undefined
-  const mention: acp.ContentBlock = { type: 'text', text: `[Attached: ${path ?? url} (${mediaType})]` }
+  const mention: acp.ContentBlock = { type: 'text', text: `[Attached: ${pathOnHost ?? path ?? url} (${mediaType})]` }
   const type = MODEL_IMAGE_TYPES.test(mediaType) ? 'image' : mediaType.startsWith('audio/') ? 'audio' : undefined
   if (!path || !inline || !type || !accepts[type]) return [mention]
   return [mention, { type, mimeType: mediaType, data: await readFile(path, 'base64') }]

@@ -32,17 +32,26 @@ async function listen(): Promise<string> {
   return `http://127.0.0.1:${(server.address() as AddressInfo).port}/mcp`
 }
 
+export function toolsUrl(): Promise<string> {
+  listening ??= listen()
+  return listening
+}
+
+/** How an agent on this machine reaches the tools at `url`. */
+export function toolServerAt(url: string, authorization: string, overHttp: boolean): McpServer {
+  const bridge = fileURLToPath(new URL('./mcp-bridge.js', import.meta.url))
+  return overHttp
+    ? { name: SERVER_NAME, type: 'http', url, headers: { Authorization: authorization } }
+    : { name: SERVER_NAME, command: process.execPath, args: [bridge, url], env: { TIA_GATEWAY_MCP: authorization } }
+}
+
 /** Offers tools to one session, under a token of its own: in a shared process too, it reaches only its own chat. */
 export async function offerTools(tools: ChatTool[], overHttp: boolean): Promise<ToolOffer> {
-  listening ??= listen()
-  const url = await listening
+  const url = await toolsUrl()
   const authorization = `Bearer ${randomBytes(24).toString('base64url')}`
   toolsByAuthorization.set(authorization, tools)
-  const bridge = fileURLToPath(new URL('./mcp-bridge.js', import.meta.url))
   return {
-    server: overHttp
-      ? { name: SERVER_NAME, type: 'http', url, headers: { Authorization: authorization } }
-      : { name: SERVER_NAME, command: process.execPath, args: [bridge, url], env: { TIA_GATEWAY_MCP: authorization } },
+    server: toolServerAt(url, authorization, overHttp),
     withdraw: () => toolsByAuthorization.delete(authorization),
   }
 }

@@ -1,8 +1,7 @@
 // Commands that change how a conversation works from now on.
-import { stat } from 'node:fs/promises'
 import { excerpt, unquoted } from '../../base/text.js'
 import { resolvePath } from '../../os/home.js'
-import { locate } from '../../policy/territory.js'
+import { isOpenDirectory } from '../../policy/ruling.js'
 import type { CommandContext } from './context.js'
 
 const MAX_LISTED = 40
@@ -67,7 +66,7 @@ export async function chooseAgent(context: CommandContext): Promise<string> {
     say,
   } = context
   const choices = Object.values(around.settings.agents).map(({ id, label }) => ({ value: id, name: label }))
-  const now = (): string => say.status.agent(keeper.agent.label, keeper.cwd)
+  const now = (): string => say.status.agent(keeper.agent.label, keeper.address)
   if (argument && message.sender.role !== 'owner') return say.commands.ownersOnly
   const chosen = pick(choices, argument)
   if (!chosen)
@@ -88,14 +87,20 @@ export async function changeDirectory({
   message,
   say,
 }: CommandContext): Promise<string> {
-  const now = (): string => say.status.agent(keeper.agent.label, keeper.cwd)
+  const now = (): string => say.status.agent(keeper.agent.label, keeper.address)
   if (!argument) return `${now()}\n${say.commands.usage('/cd DIR')}`
   if (message.sender.role !== 'owner') return say.commands.ownersOnly
-  const cwd = resolvePath(keeper.cwd, unquoted(argument))
-  const isDirectory = (await stat(cwd).catch(() => undefined))?.isDirectory()
-  if (!isDirectory || locate({ ...keeper.territory, granted: [] }, cwd).place === 'closed')
-    return say.commands.noSuchDirectory(cwd)
-  await keeper.choose({ cwd })
+  const { remote } = keeper
+  if (remote) {
+    await keeper.reach()
+    const cwd = await remote.disk.enter(remote.visit, unquoted(argument))
+    if (!cwd) return say.commands.noSuchDirectory(`${remote.host}:${unquoted(argument)}`)
+    await remote.moveTo({ host: remote.host, cwd })
+  } else {
+    const cwd = resolvePath(keeper.cwd, unquoted(argument))
+    if (!(await isOpenDirectory(keeper.territory, cwd))) return say.commands.noSuchDirectory(cwd)
+    await keeper.choose({ cwd })
+  }
   return `${now()}\n${say.commands.sessionThere(Boolean(keeper.storedId))}`
 }
 

@@ -12,16 +12,18 @@ const MAX_LISTED = 50
 const filesOf = ({ conversation, message }: CommandContext): ReturnType<typeof receivedFiles> =>
   receivedFiles(chatFolder(conversation.around.settings.mediaRoot, message.chat))
 
-/** A path with spaces needs quotes only if a caption follows. */
-function pathAndCaption(argument: string, cwd: string): [path: string, caption: string] {
-  if (existsSync(resolvePath(cwd, argument))) return [argument, '']
+/** A path with spaces needs quotes only if a caption follows, or if the disk is another machine's. */
+function pathAndCaption(argument: string, cwd: string | undefined): [path: string, caption: string] {
+  if (cwd && existsSync(resolvePath(cwd, argument))) return [argument, '']
   const [path = ''] = /^(?:["“].*?["”]|['‘].*?['’]|\S+)/.exec(argument) ?? []
   return [unquoted(path), argument.slice(path.length).trim()]
 }
 
 export async function sendFile({ conversation, argument, message, say }: CommandContext): Promise<CommandResult> {
   if (!argument) return say.commands.usage('/file-send PATH [caption]')
-  const [path, caption] = pathAndCaption(argument, conversation.keeper.cwd)
+  const { keeper } = conversation
+  const [path, caption] = pathAndCaption(argument, keeper.remote ? undefined : keeper.cwd)
+  if (keeper.remote) await keeper.reach()
   try {
     const file = await conversation.outgoing.take(message.chat, path)
     return { events: [{ type: 'file', file }], note: caption || undefined }

@@ -46,8 +46,9 @@ async function attachable({
 }: CommandContext): Promise<{ sessions: SessionSummary[]; mayBeMore: boolean }> {
   const { around, keeper } = conversation
   const isOwner = message.sender.role === 'owner'
+  const agent = await keeper.reach()
   const bound = await around.store.bindings.sessionsIn(keeper.scope)
-  const listed = await (await around.agent(keeper.agent.id)).list(keeper.cwd)
+  const listed = await agent.list(keeper.cwd)
 
   const sessions = new Map<string, SessionSummary>()
   for (const { sessionId, cwd, usedAt, openedBy } of bound) {

@@ -7,7 +7,7 @@ export async function status({ conversation, say: { status } }: CommandContext):
   const sessionId = current?.id ?? keeper.storedId
   const { options = [], context } = current?.details ?? {}
   const lines = [
-    status.agent(agent.label, keeper.cwd),
+    status.agent(agent.label, keeper.address),
     sessionId ? status.session(sessionId, Boolean(current)) : status.noSession,
     ...options.map(({ name, value }) => `${name}: ${value}`),
     !turn ? status.idle : turn.questions.open ? status.asking : status.running(Date.now() - turn.startedAt),

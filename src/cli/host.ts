@@ -1,0 +1,29 @@
+// `host`: lends this machine's agents to gateways elsewhere.
+import { GatewayError } from '../base/errors.js'
+import { checkConfig, loadConfig } from '../config/config.js'
+import { findConfig, launchDirectory } from '../config/directories.js'
+import { startHost } from '../supervisor/host.js'
+import { jsonLines, plainLines } from './log-formats.js'
+import type { CommonOptions } from './output.js'
+import { firstSignal } from './signals.js'
+
+export async function host(options: CommonOptions): Promise<void> {
+  const directory = launchDirectory()
+  const source = findConfig(directory, options.config)
+  if (!source)
+    throw new GatewayError(
+      'CONFIG_MISSING',
+      'A host needs a config with "cluster" and an agent. Name one with --config.',
+    )
+  const config = await loadConfig(source, directory, { partial: true })
+  // A gateway has every preset. A host lends only what its owner wrote down.
+  const { agent, agents } = (await checkConfig(source)).checked.protocol
+  const lent = [...Object.keys(agents), ...(agent.preset || agent.command ? [config.defaultAgent] : [])]
+
+  const signalled = firstSignal()
+  const sink = options.json ? await jsonLines() : plainLines(config.gateway.logLevel === 'debug')
+  const { log, stop } = await startHost(config, lent, sink)
+  await signalled
+  log.info('Stopping')
+  await stop()
+}

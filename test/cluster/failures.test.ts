@@ -1,0 +1,154 @@
+import t from 'tap'
+import { isAlive } from '../../src/os/process-tree.js'
+import { steps } from '../support/gateway.js'
+import { eventually } from '../support/waiting.js'
+import { Cable, Host, Nats, needsNats, online, startCluster, startGateway } from './support.js'
+
+const WORDS = Array.from({ length: 300 }, (_, index) => `w${index} `).join('')
+const impatient = (config) => {
+  config.cluster.lostAfterMs = 3000
+}
+/** Its process ends only by force, some seconds after it is asked to. */
+const stubborn = (config, { home }) => {
+  config.protocol.agents.coder = home.agent('ignore-eof')
+}
+const outcomeOf = async (gateway, outcome) => gateway.logged((line) => line.msg === 'turn' && line.outcome === outcome)
+
+/** Starts a turn that never ends, and resolves with its id and its process. */
+async function hang(chat, { home }) {
+  const id = chat.send(steps('working', { verb: 'hang' }))
+  await chat.delta('working')
+  return { id, pid: home.journal('start').at(-1).pid }
+}
+
+async function assertLoadedAfterEndOf(t, pid, { home }) {
+  await home.journaled('spawn', (entry) => entry.pid !== pid)
+  t.notOk(isAlive(pid), 'the old process is gone before a new one starts')
+}
+
+t.test('a broker that is killed in mid-stream only pauses the turn', needsNats, async (t) => {
+  const { nats, gateway, host } = await startCluster(t)
+  const chat = await gateway.socket('a')
+  const id = chat.send('stream 300 5')
+  await chat.delta('w20 ')
+  await nats.kill('SIGKILL')
+  t.match(await gateway.actorWhen('cluster', ({ activity }) => activity === 'offline'), { detail: /No connection/ })
+  await nats.start()
+  t.equal((await chat.end(id)).text.trim(), WORDS.trim())
+  t.equal(chat.streamed, WORDS)
+  t.equal(host.home.prompts().length, 1)
+})
+
+async function startOverCable(t, editGateway) {
+  const nats = await Nats.start(t)
+  const cable = await Cable.to(t, nats.port)
+  const host = Host.create(t, 'alpha', cable.url, impatient).start()
+  const gateway = await startGateway(t, nats.url, editGateway)
+  await online(gateway, 'alpha')
+  return { cable, host, gateway, chat: await gateway.socket('a') }
+}
+
+t.test('a link that is cut for a while loses nothing in either direction', needsNats, async (t) => {
+  const { cable, host, chat } = await startOverCable(t)
+  const id = chat.send(steps({ verb: 'ask', args: 'make' }, { verb: 'stream', args: '300 5' }))
+  await chat.question()
+  for (const whileCut of [() => chat.send('/approve'), () => {}]) {
+    cable.cut()
+    host.lines = []
+    whileCut()
+    await host.printed(/No connection/)
+    cable.mend()
+    await chat.delta('w20 ')
+  }
+  t.equal((await chat.end(id)).text.trim(), `outcome:allow_once${WORDS}`.trim())
+})
+
+t.test('a link that stays cut ends the turn on both sides, and it is not run again', needsNats, async (t) => {
+  const { cable, host, gateway, chat } = await startOverCable(t, impatient)
+  const { id, pid } = await hang(chat, host)
+  cable.cut()
+  t.match(JSON.stringify(await chat.end(id)), /Host alpha is gone.*\/retry/)
+  t.ok(await outcomeOf(gateway, 'cut'))
+  await eventually(() => !isAlive(pid))
+  cable.mend()
+  t.match(await chat.ask('whoami'), 'turn:2')
+  t.equal(host.home.prompts().length, 2)
+})
+
+t.test('a conversation waits for its killed host, while new ones go to the other', needsNats, async (t) => {
+  const { gateway, hosts } = await startCluster(t, {
+    names: ['alpha', 'beta'],
+    editGateway: impatient,
+    editHost: stubborn,
+  })
+  const [chat, second] = [await gateway.socket('a'), await gateway.socket('b')]
+  await Promise.all([chat.ask('echo first'), second.ask('echo second')])
+  t.same(
+    hosts.map(({ home }) => home.prompts().length),
+    [1, 1],
+    'each goes to the least loaded',
+  )
+  const [own, other] = hosts[0].home.prompts()[0] === 'echo first' ? hosts : hosts.toReversed()
+
+  const { id, pid } = await hang(chat, own)
+  own.process.kill('SIGKILL')
+  await chat.end(id)
+  t.ok(await outcomeOf(gateway, 'cut'))
+  t.match(await gateway.actor(`host/${own.name}`), { activity: 'offline', detail: /is gone/ })
+
+  const dropped = chat.send('echo dropped')
+  await chat.notice(new RegExp(`host ${own.name} is away`))
+  chat.send('/cancel')
+  t.match(JSON.stringify(await chat.end(dropped)), /cancel/i)
+  const waiting = chat.send('whoami')
+  t.equal(await (await gateway.socket('c')).ask('echo third'), 'third')
+  t.same(other.home.prompts(), ['echo second', 'echo third'])
+
+  t.ok(isAlive(pid), 'its agent has outlived the host')
+  own.start()
+  await assertLoadedAfterEndOf(t, pid, own)
+  t.match((await chat.end(waiting)).text, 'turn:3')
+})
+
+for (const [what, crash] of Object.entries({
+  'a killed gateway': (gateway) => gateway.crashAndRestart(),
+  'a terminated thread': (gateway) => gateway.call('restart', 'session/ws:a', true),
+})) {
+  t.test(`after ${what}, a session is loaded only once its old process is gone`, needsNats, async (t) => {
+    const { gateway, host } = await startCluster(t, { editHost: stubborn })
+    const chat = await gateway.socket('a')
+    const { pid } = await hang(chat, host)
+    await chat.stored('whoami')
+    await Promise.all([crash(gateway), assertLoadedAfterEndOf(t, pid, host)])
+    await host.home.prompted('whoami')
+    t.equal(new Set(host.home.journal('start').map(({ sessionId }) => sessionId)).size, 1)
+    t.equal(host.home.prompts().length, 2)
+  })
+}
+
+t.test('a host ends the agents of a gateway that stays away', needsNats, async (t) => {
+  const { gateway, host } = await startCluster(t, { editGateway: impatient })
+  const { pid } = await hang(await gateway.socket('a'), host)
+  await gateway.kill('SIGKILL')
+  await host.printed(/Gateway .* is gone/)
+  t.ok(await eventually(() => !isAlive(pid)))
+})
+
+t.test('on SIGTERM a host lets a running turn finish, and the next waits for it', needsNats, async (t) => {
+  const { gateway, host } = await startCluster(t, {
+    editHost: (config) => Object.assign(config, { gateway: { shutdownGraceMs: 600_000 } }),
+  })
+  const chat = await gateway.socket('a')
+  const [running, next] = chat.sendTogether('hold go', 'whoami')
+  await chat.delta('before ')
+  const exited = host.kill()
+  await gateway.actorWhen('host/alpha', ({ state }) => state === 'stopping')
+  host.home.openGate('go')
+  t.equal((await chat.end(running)).text, 'before after')
+  t.equal(await exited, 0)
+  t.equal(host.home.prompts().length, 1)
+  host.start()
+  t.match((await chat.end(next)).text, 'turn:2')
+  t.equal(await gateway.kill(), 0)
+  t.ok(await host.printed(/the gateway has stopped/))
+})
