@@ -35,7 +35,9 @@ export class Pipe extends Duplex {
       case 'eof':
         return void this.push(null)
       case 'reset':
-        return void this.destroy()
+        // What came before it is still passed on.
+        if (this.readableEnded) this.destroy()
+        else this.once('end', () => this.destroy()).push(null)
     }
   }
 

@@ -26,7 +26,7 @@ export class BetweenTurns {
   }
 
   onEvent(event: AgentEvent): void {
-    if (event.type === 'permission') this.#onPermission(event)
+    if (event.type === 'permission') void this.#onPermission(event)
     if (event.type === 'notice') this.#notice(event.text)
     if (event.type === 'ask') event.answer(undefined)
     if (event.type === 'file' && isLink(event.file)) return void this.#follow(event.file)

@@ -1,5 +1,7 @@
+import { randomBytes } from 'node:crypto'
+import { existsSync, readdirSync, rmSync, statSync } from 'node:fs'
+import { join } from 'node:path'
 import t from 'tap'
-import { isAlive } from '../../src/os/process-tree.js'
 import { steps } from '../support/gateway.js'
 import { eventually } from '../support/waiting.js'
 import { Cable, Host, Nats, needsNats, online, startCluster, startGateway } from './support.js'
@@ -14,6 +16,9 @@ const stubborn = (config, { home }) => {
 }
 const outcomeOf = async (gateway, outcome) => gateway.logged((line) => line.msg === 'turn' && line.outcome === outcome)
 
+/** Unlike a signal, this is not fooled by an orphan that nobody has reaped. */
+const runs = ({ home }, pid) => home.pids().includes(pid)
+
 /** Starts a turn that never ends, and resolves with its id and its process. */
 async function hang(chat, { home }) {
   const id = chat.send(steps('working', { verb: 'hang' }))
@@ -23,7 +28,7 @@ async function hang(chat, { home }) {
 
 async function assertLoadedAfterEndOf(t, pid, { home }) {
   await home.journaled('spawn', (entry) => entry.pid !== pid)
-  t.notOk(isAlive(pid), 'the old process is gone before a new one starts')
+  t.notOk(runs({ home }, pid), 'the old process is gone before a new one starts')
 }
 
 t.test('a broker that is killed in mid-stream only pauses the turn', needsNats, async (t) => {
@@ -37,6 +42,40 @@ t.test('a broker that is killed in mid-stream only pauses the turn', needsNats, 
   t.equal((await chat.end(id)).text.trim(), WORDS.trim())
   t.equal(chat.streamed, WORDS)
   t.equal(host.home.prompts().length, 1)
+})
+
+t.test(
+  'a file arrives whole though the broker is killed while it is stored, and while it is fetched',
+  needsNats,
+  async (t) => {
+    const { nats, gateway, host } = await startCluster(t)
+    const content = randomBytes(16 * 2 ** 20)
+    host.home.write('workspace/large.bin', content)
+    const bucket = join(nats.store, 'jetstream/$G/streams/OBJ_tia-files-alpha')
+    const chat = await gateway.socket('a')
+    const id = chat.send('/file-send large.bin')
+    for (const isUnderWay of [
+      () => readdirSync(join(bucket, 'msgs')).some((name) => statSync(join(bucket, 'msgs', name)).size > 2 ** 20),
+      () => existsSync(join(gateway.folder, 'media')),
+    ]) {
+      await eventually(isUnderWay)
+      await nats.kill('SIGKILL')
+      await nats.start()
+    }
+    await chat.end(id)
+    t.ok(JSON.stringify(chat.frames).includes(content.toString('base64')))
+  },
+)
+
+t.test('a broker that has lost its data is set up again', needsNats, async (t) => {
+  const { nats, gateway } = await startCluster(t, { editGateway: impatient })
+  const chat = await gateway.socket('a')
+  await chat.ask('echo first')
+  await nats.kill('SIGKILL')
+  await gateway.actorWhen('host/alpha', ({ state }) => state === 'stopped')
+  rmSync(nats.store, { recursive: true })
+  await nats.start()
+  t.match(await chat.ask('whoami'), 'turn:2')
 })
 
 async function startOverCable(t, editGateway) {
@@ -69,7 +108,7 @@ t.test('a link that stays cut ends the turn on both sides, and it is not run aga
   cable.cut()
   t.match(JSON.stringify(await chat.end(id)), /Host alpha is gone.*\/retry/)
   t.ok(await outcomeOf(gateway, 'cut'))
-  await eventually(() => !isAlive(pid))
+  await eventually(() => !runs(host, pid))
   cable.mend()
   t.match(await chat.ask('whoami'), 'turn:2')
   t.equal(host.home.prompts().length, 2)
@@ -104,7 +143,7 @@ t.test('a conversation waits for its killed host, while new ones go to the other
   t.equal(await (await gateway.socket('c')).ask('echo third'), 'third')
   t.same(other.home.prompts(), ['echo second', 'echo third'])
 
-  t.ok(isAlive(pid), 'its agent has outlived the host')
+  t.ok(runs(own, pid), 'its agent has outlived the host')
   own.start()
   await assertLoadedAfterEndOf(t, pid, own)
   t.match((await chat.end(waiting)).text, 'turn:3')
@@ -131,7 +170,7 @@ t.test('a host ends the agents of a gateway that stays away', needsNats, async (
   const { pid } = await hang(await gateway.socket('a'), host)
   await gateway.kill('SIGKILL')
   await host.printed(/Gateway .* is gone/)
-  t.ok(await eventually(() => !isAlive(pid)))
+  t.ok(await eventually(() => !runs(host, pid)))
 })
 
 t.test('on SIGTERM a host lets a running turn finish, and the next waits for it', needsNats, async (t) => {

@@ -83,7 +83,7 @@ t.test('an agent on a host', needsNats, async (t) => {
     t.match(await chat.ask('/cd sub'), `alpha:${home.workspace}/sub`)
     t.equal((await inspect(chat)).opened.cwd, join(home.workspace, 'sub'))
     for (const path of ['../..', 'missing', gateway.home.workspace])
-      t.match(await chat.ask(`/cd ${path}`), /no directory/i)
+      t.match(await chat.ask(`/cd ${path}`), /is not a directory/)
     await chat.ask('/cd ..')
     t.equal((await inspect(chat)).opened.cwd, home.workspace)
   })

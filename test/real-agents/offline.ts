@@ -11,7 +11,7 @@ const TOOLS = { unshare: 'util-linux', ip: 'iproute2' }
 
 const find = (tool) => which.sync(tool, { path: `${process.env.PATH}:/usr/sbin:/sbin`, nothrow: true })
 
-function inNamespace(...command) {
+export function inNamespace(...command) {
   // Anyone but root needs a user namespace to get a network namespace.
   const asRoot = process.getuid() === 0 ? [] : ['--map-root-user']
   const script = '"$0" link set lo up && exec "$@"'

@@ -1,11 +1,9 @@
-// `npm run test:agents`: installs the agents named in AGENTS, and runs agents.test.ts offline on one after another.
+// `npm run test:agents`: installs the agents named in AGENTS, and runs the tests offline on one after another.
 import { fileURLToPath } from 'node:url'
 import { nodeAdvice, PRESETS } from '../../src/protocols/acp/presets.js'
 import { AGENTS } from './agents.js'
 import { install } from './install.js'
 import { obstacle, runOffline } from './offline.js'
-
-const TEST = fileURLToPath(new URL('agents.test.js', import.meta.url))
 
 function refuse(why) {
   console.error(why)
@@ -19,11 +17,13 @@ for (const name of names) {
 const why = obstacle()
 if (why) refuse(`Real agents are run only in a network namespace, so that they cannot phone home, and ${why}.`)
 
-const { TAP_TIMEOUT = '600', TAP_GREP = '' } = process.env
+const { TAP_TIMEOUT = '600', TAP_GREP = '', SUITES = 'agents,host' } = process.env
+const tests = SUITES.split(',').map((suite) => fileURLToPath(new URL(`${suite}.test.js`, import.meta.url)))
 const results = []
 for (const name of names) {
   await install(name)
-  const passed = await runOffline(TEST, { env: { AGENT: name, TAP_TIMEOUT, TAP_GREP } })
+  let passed = true
+  for (const test of tests) passed = (await runOffline(test, { env: { AGENT: name, TAP_TIMEOUT, TAP_GREP } })) && passed
   results.push(`# ${name}: ${passed ? 'passed' : `FAILED. ${nodeAdvice(PRESETS[name]) ?? ''}`}`)
   if (!passed) process.exitCode = 1
 }

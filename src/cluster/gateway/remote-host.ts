@@ -43,7 +43,9 @@ export class RemoteHost {
       async (connection) => {
         await provisionHost(connection, name, caller.gatewayId)
         await readLane(connection, laneToGateway(name, caller.gatewayId), (packet) => {
-          if (packet.link === this.#link?.id) this.#link.receive(packet)
+          if (packet.link !== this.#link?.id) return
+          this.trouble = undefined
+          this.#link.receive(packet)
         })
       },
       (error) => this.report(`The stream of host ${name} cannot be set up on the broker: ${messageOf(error)}.`),
@@ -116,7 +118,6 @@ export class RemoteHost {
     switch (message.type) {
       case 'welcome':
         this.phase = 'serving'
-        this.trouble = undefined
         return this.#log.info(`Host ${this.name} is online`)
       case 'draining':
         this.phase = 'draining'
