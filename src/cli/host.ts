@@ -2,10 +2,10 @@
 import { GatewayError } from '../base/errors.js'
 import { checkConfig, loadConfig } from '../config/config.js'
 import { findConfig, launchDirectory } from '../config/directories.js'
+import { stopSignal } from '../os/signals.js'
 import { startHost } from '../supervisor/host.js'
 import { jsonLines, plainLines } from './log-formats.js'
 import type { CommonOptions } from './output.js'
-import { firstSignal } from './signals.js'
 
 export async function host(options: CommonOptions): Promise<void> {
   const directory = launchDirectory()
@@ -20,7 +20,7 @@ export async function host(options: CommonOptions): Promise<void> {
   const { agent, agents } = (await checkConfig(source)).checked.protocol
   const lent = [...Object.keys(agents), ...(agent.preset || agent.command ? [config.defaultAgent] : [])]
 
-  const signalled = firstSignal()
+  const signalled = stopSignal()
   const sink = options.json ? await jsonLines() : plainLines(config.gateway.logLevel === 'debug')
   const { log, stop } = await startHost(config, lent, sink)
   await signalled

@@ -3,10 +3,15 @@ import { Argument, Command, Option } from 'commander'
 import { GatewayError } from '../base/errors.js'
 import { LOG_LEVELS } from '../base/log.js'
 import { VERSION } from '../base/version.js'
+import { addExamples } from './examples.js'
+import { addOperatingCommands } from './operating-commands.js'
 import { optionsOf, reporting, withConfig } from './options.js'
+import { isTerminal } from './output.js'
+import { addSetupCommands } from './setup-commands.js'
 
 const EXAMPLES = `
 Examples:
+  tia-gateway                           Set up step by step the first time, then run
   tia-gateway --agent claude --web      Chat with Claude Code in the browser, with no config
   tia-gateway --config gateway.json     Run that config, and remember it for this directory
   tia-gateway status                    See what the running gateway is doing`
@@ -37,6 +42,7 @@ function createProgram(): Command {
     .usage('[command] [options]')
     .action(async (unknown: string | undefined) => {
       if (unknown) throw new GatewayError('USAGE', `There is no command "${unknown}". "tia-gateway --help" lists them.`)
+      if (isTerminal()) await (await import('./setup/first-run.js')).onboardIfNeeded(optionsOf(program))
       await (await import('./run.js')).start(optionsOf(program))
     })
   withStartFlags(program.command('start'))
@@ -45,6 +51,7 @@ function createProgram(): Command {
   withStartFlags(program.command('supervise'))
     .description('run the gateway as a service, with JSON lines for output')
     .action(async (_options, command) => (await import('./run.js')).supervise(optionsOf(command)))
+  addSetupCommands(program)
   reporting(program.command('host'))
     .description("lend this machine's agents to a gateway elsewhere, over NATS")
     .action(async (_options, command) => (await import('./host.js')).host(optionsOf(command)))
@@ -81,6 +88,16 @@ function createProgram(): Command {
     .option('--file <path or URL>', 'attach a file; may be repeated', (file, files: string[] = []) => [...files, file])
     .option('--prompt', 'give it to the agent, whose answer goes to the chat')
     .action(async (chat, text, _options, command) => (await import('./send.js')).send(chat, text, optionsOf(command)))
+  withConfig(program.command('chat'))
+    .description('join a conversation from this terminal, or through pipes with one prompt a line')
+    .argument('[chat]', '<channel id>:<chat id>; without it, the recent conversations are offered')
+    .action(async (chat, _options, command) => (await import('./chat/command.js')).chat(chat, optionsOf(command)))
+  withConfig(program.command('acp'))
+    .description('be an ACP agent on standard input and output, so that an editor can join conversations')
+    .argument('[chat]', '<channel id>:<chat id>, whose conversation each new session joins')
+    .action(async (chat, _options, command) => (await import('./acp/command.js')).serveAcp(chat, optionsOf(command)))
+  addOperatingCommands(program)
+  addExamples(program)
   return program
 }
 
@@ -92,8 +109,9 @@ export async function main(argv: string[]): Promise<void> {
     process.removeAllListeners('warning')
     await createProgram().parseAsync(argv)
   } catch (error) {
-    if (!(error instanceof GatewayError)) throw error
-    process.stderr.write(`${error.message}\n`)
+    const failure = (await import('../base/failures.js')).explainFailure(error)
+    if (!failure) throw error
+    process.stderr.write(`${failure.message}\n`)
     process.exitCode = 1
   }
   // Some platforms' libraries leave timers running for minutes.

@@ -13,7 +13,7 @@ import { type AcpSettings, type AgentSettings, scopeOf } from '../protocols/sett
 import type { AgentPipe } from '../protocols/transport.js'
 import type { ListedSession } from '../store/chat-list.js'
 import { type RemoteStore, remoteStore } from '../store/remote.js'
-import type { SessionSettings, SessionSupervisorSide, SessionThreadSide } from './contract.js'
+import { PATIENCE_MS, type SessionSettings, type SessionSupervisorSide, type SessionThreadSide } from './contract.js'
 import { Conversation } from './conversation.js'
 import { LocalTransport } from './local-transport.js'
 import type { Surroundings } from './surroundings.js'
@@ -36,6 +36,7 @@ export class SessionThread {
       receive: (message) => this.#receive(message),
       api: {
         stopConversation: (id, graceMs) => this.#stop(id, graceMs),
+        drain: (id) => this.#drain(id, PATIENCE_MS),
         recall: async (id) =>
           this.#conversations.get(id)?.mailbox.ask<void>((reply) => ({ type: 'recall', reply }), HOUR),
         listSessions: (channelId) => this.#listSessions(channelId),
@@ -62,6 +63,9 @@ export class SessionThread {
       case 'keep-warm':
         if (this.#settings.agents[this.#settings.defaultAgent]?.host) return
         return void this.#agent(this.#settings.defaultAgent).then((agent) => agent.keepWarm(message.warm))
+      case 'secrets':
+        for (const secret of message.secrets) this.#redactor.add(secret)
+        return
       case 'agent-exited':
       case 'agent-recalled':
         return this.#transport.onNews(message)
@@ -88,7 +92,8 @@ export class SessionThread {
       diskOf: (host) => this.#diskOf(host),
       acquireSlot: (onFull) => this.#acquireSlot(conversation, onFull),
       takeTurn: this.#supervisor.remote.takeTurn,
-      finish: this.#supervisor.remote.finish,
+      // On a full disk, it waits for room.
+      finish: this.#supervisor.within(PATIENCE_MS).finish,
       show: (output) => this.#channels.get(channelOf(output.chat))?.tell(output),
     }
     const onCrash = (error: unknown): void =>
@@ -96,11 +101,15 @@ export class SessionThread {
     this.#conversations.set(conversation, new Conversation(around, onCrash))
   }
 
-  async #stop(id: number, graceMs: number): Promise<void> {
+  async #drain(id: number, graceMs: number): Promise<void> {
     const conversation = this.#conversations.get(id)
     // One that has crashed cannot answer, and is disposed of all the same.
     await conversation?.mailbox.ask<void>((reply) => ({ type: 'stop', graceMs, reply }), graceMs + HOUR).catch(() => {})
-    await conversation?.dispose()
+  }
+
+  async #stop(id: number, graceMs: number): Promise<void> {
+    await this.#drain(id, graceMs)
+    await this.#conversations.get(id)?.dispose()
     this.#conversations.delete(id)
     this.#slotWaits.delete(id)
   }

@@ -1,9 +1,12 @@
 import { join } from 'node:path'
+import { isDeepStrictEqual } from 'node:util'
 import { type ErrorData, fromErrorData } from '../base/errors.js'
 import type { Log } from '../base/log.js'
 import { type Deferred, deferred, MINUTE, SECOND } from '../base/time.js'
 import type { ChannelStatus, ChannelSupervisorSide, Wishes } from '../channels/contract.js'
-import type { ChannelConfig } from '../config/config.js'
+import { isMessaging } from '../channels/registry.js'
+import type { Sender } from '../chat/messages.js'
+import type { ChannelConfig, Config } from '../config/config.js'
 import { gatewayFolder } from '../os/home.js'
 import { commandMenu } from '../sessions/commands/table.js'
 import { afterCrash, FORCED, STOPPED } from './restart-policy.js'
@@ -17,10 +20,30 @@ const REST_MS = 10 * MINUTE
 /** Failures that a restart cannot fix. */
 const NEEDS_A_PERSON = ['NEEDS_LOGIN', 'NEEDS_OPERATOR', 'STATE_FILE_UNREADABLE', 'PROXY_INVALID']
 
+/** What a channel's thread takes from the rest of the config. */
+const sharedSettings = ({ gateway }: Config) => ({
+  logLevel: gateway.logLevel,
+  maxFileBytes: gateway.maxFileBytes,
+  mediaRoot: gateway.mediaTempDir,
+  commands: commandMenu(gateway.language),
+})
+
+export const runsAlike = (id: string, ...configs: [Config, Config]): boolean => {
+  const [one, other] = configs.map((config) => [
+    config.channels.find((channel) => channel.id === id),
+    sharedSettings(config),
+    config.gateway.threadMemoryLimitMb,
+  ])
+  return isDeepStrictEqual(one, other)
+}
+
 /** Keeps one channel running in a thread of its own. */
 export class ChannelChild {
   readonly name: string
-  readonly config: ChannelConfig
+  /** A new one counts from the next start. */
+  config: ChannelConfig
+  /** The operator has stopped it, so a reload does not start it. */
+  switchedOff = false
   /** What the channel last said of itself. */
   reported: ChannelStatus | undefined
   readonly #services: Services
@@ -28,6 +51,7 @@ export class ChannelChild {
   readonly #log: Log
   #thread: ChannelThread | undefined
   #state: ActorState = 'stopped'
+  #logged: ChannelStatus | undefined
   #failure: string | undefined
   #starting: Deferred<void> = deferred()
   #wishes: Wishes = {}
@@ -48,17 +72,15 @@ export class ChannelChild {
     if (this.#thread) return this.#starting.promise
     clearTimeout(this.#timer)
     this.#wishes = wishes
+    this.switchedOff = false
     const { config, store, switchboard } = this.#services
     const { id, type } = this.config
     const data = {
       id,
       type,
       settings: this.config,
-      logLevel: config.gateway.logLevel,
+      ...sharedSettings(config),
       folder: join(gatewayFolder(config.gateway.name), 'channels', id),
-      maxFileBytes: config.gateway.maxFileBytes,
-      mediaRoot: config.gateway.mediaTempDir,
-      commands: commandMenu(config.gateway.language),
       attended: Boolean(wishes.login || this.#services.operator),
       wishes,
       previousPort: this.reported?.port,
@@ -73,6 +95,7 @@ export class ChannelChild {
     switchboard.addChannel(id, thread)
     void thread.ended.then((cause) => this.#onEnded(cause))
     this.#thread = thread
+    if (isMessaging(this.config)) this.#log.info('Connecting')
     this.#state = 'starting'
     this.#starting = deferred()
     return this.#starting.promise
@@ -91,6 +114,18 @@ export class ChannelChild {
     await thread?.end(STOPPED)
   }
 
+  /** Starts it, also if it has failed or is resting. */
+  async switchOn(): Promise<void> {
+    this.#crashes = []
+    await this.start()
+  }
+
+  async switchOff(): Promise<void> {
+    this.switchedOff = true
+    await this.stop()
+    this.#log.info('Stopped by the operator')
+  }
+
   async restart(force: boolean): Promise<void> {
     this.#crashes = []
     if (force && this.#thread) {
@@ -100,6 +135,12 @@ export class ChannelChild {
       this.#restarts++
     }
     await this.start()
+  }
+
+  /** What a sender's role is now; `undefined` is a stranger. Rejects while the channel cannot tell. */
+  async roleOf(sender: Sender): Promise<Sender['role'] | undefined> {
+    if (!this.#thread) throw new Error(`${this.name} is not running.`)
+    return this.#thread.peer.within(MINUTE).roleOf(sender)
   }
 
   async status(): Promise<ActorStatus> {
@@ -139,7 +180,8 @@ export class ChannelChild {
   #onStatus(status: ChannelStatus): void {
     const { connection, detail, url } = status
     const offered = this.reported?.access?.pairingCode
-    const changed = connection !== this.reported?.connection || detail !== this.reported.detail
+    const changed = connection !== this.#logged?.connection || detail !== this.#logged.detail
+    this.#logged = status
     this.reported = { ...status, detail: detail && this.#services.secrets.redactor.redact(detail) }
     const { pairingCode } = status.access ?? {}
     if (pairingCode && pairingCode !== offered) this.#offerPairing(pairingCode)
@@ -159,6 +201,8 @@ export class ChannelChild {
 
   #onEnded(cause: ErrorData): void {
     this.#thread = undefined
+    // The next thread's first report is news, whatever it says.
+    this.#logged = undefined
     this.#starting.promise.catch(() => {})
     this.#starting.reject(fromErrorData(cause))
     if (this.#state === 'stopping') {

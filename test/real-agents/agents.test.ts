@@ -3,6 +3,7 @@ import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import t from 'tap'
 import { Model, USAGE } from '../fakes/model.js'
+import { threeParties } from '../sharing/three-parties.js'
 import { AI_VERSIONS, aiChat } from '../support/ai-chat.js'
 import { eventually } from '../support/waiting.js'
 import { startGateway } from './gateway.js'
@@ -59,6 +60,15 @@ async function runForever(chat) {
   // The command cannot tell us its pid: codex runs it in a namespace with pids of its own.
   return { ended, pid: await eventually(() => home.pids().find((pid) => commandLineOf(pid) === `tail -f ${script}`)) }
 }
+
+t.test(`${name}: an editor, a WebSocket and a phone share one conversation, through kill -9`, async (t) => {
+  await threeParties(t, {
+    start: (edit) => startGateway(t, name, model, {}, edit),
+    echo: (word) => `[[echo ${word}]]`,
+    risky: limits.asks === 'never' ? undefined : risky,
+    runsCommands: true,
+  })
+})
 
 for (const [version, load] of Object.entries(AI_VERSIONS)) {
   const ai = await load()

@@ -16,10 +16,11 @@ export function agentIn(home, name, model) {
   return { preset: name, cwd: home.workspace, env: { TMPDIR, ...env(model.url) } }
 }
 
-export function startGateway(t, name, model) {
+export function startGateway(t, name, model, keys = {}, edit = () => {}) {
   return Gateway.start(t, (config, { home }) => {
     // Only conversations on one thread can share a process.
     config.gateway.sessionThreads = 1
-    config.protocol.agent = agentIn(home, name, model)
+    config.protocol.agent = { ...agentIn(home, name, model), ...keys }
+    edit(config)
   })
 }

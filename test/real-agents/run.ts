@@ -1,9 +1,17 @@
-// `npm run test:agents`: installs the agents named in AGENTS, and runs the tests offline on one after another.
+// `npm run test:agents`: installs the agents named in AGENTS, and runs this folder's tests, or the scripts given, offline on one after another.
+import { readdirSync } from 'node:fs'
+import { resolve } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { nodeAdvice, PRESETS } from '../../src/protocols/acp/presets.js'
 import { AGENTS } from './agents.js'
 import { install } from './install.js'
 import { obstacle, runOffline } from './offline.js'
+
+const here = fileURLToPath(new URL('.', import.meta.url))
+const SCRIPTS =
+  process.argv.length > 2
+    ? process.argv.slice(2).map((path) => resolve(path))
+    : readdirSync(here).flatMap((file) => (file.endsWith('.test.js') ? here + file : []))
 
 function refuse(why) {
   console.error(why)
@@ -17,13 +25,13 @@ for (const name of names) {
 const why = obstacle()
 if (why) refuse(`Real agents are run only in a network namespace, so that they cannot phone home, and ${why}.`)
 
-const { TAP_TIMEOUT = '600', TAP_GREP = '', SUITES = 'agents,host' } = process.env
-const tests = SUITES.split(',').map((suite) => fileURLToPath(new URL(`${suite}.test.js`, import.meta.url)))
+const { TAP_TIMEOUT = '600', TAP_GREP = '' } = process.env
 const results = []
 for (const name of names) {
   await install(name)
   let passed = true
-  for (const test of tests) passed = (await runOffline(test, { env: { AGENT: name, TAP_TIMEOUT, TAP_GREP } })) && passed
+  for (const script of SCRIPTS)
+    passed = (await runOffline(script, { env: { AGENT: name, TAP_TIMEOUT, TAP_GREP } })) && passed
   results.push(`# ${name}: ${passed ? 'passed' : `FAILED. ${nodeAdvice(PRESETS[name]) ?? ''}`}`)
   if (!passed) process.exitCode = 1
 }
