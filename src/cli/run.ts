@@ -27,7 +27,11 @@ export async function start(options: RunOptions): Promise<void> {
     operator: terminalOperator,
   })
   const agent = config.agents[config.defaultAgent]
-  print(printable(`\n  Agent: ${agent?.label} in ${agent?.cwd}\n  Log: ${logFileOf(config.gateway.name)}`))
+  print(
+    printable(
+      `\n  Agent: ${agent?.label} ${agent?.host ? `on host ${agent.host}` : `in ${agent?.cwd}`}\n  Log: ${logFileOf(config.gateway.name)}`,
+    ),
+  )
   for (const { channelId, webLink, token } of gateway.links()) {
     // A token goes to a terminal, or to whoever asked for the link with --web; never by default into a captured log.
     const shown = !token || process.stdout.isTTY || options.web

@@ -152,6 +152,7 @@ export class SessionKeeper {
     const agent = await this.reach(patience)
     // A recall has no fallback, so one that fails says nothing about this.
     await this.#recalling
+    patience.throwIfAborted()
     return (this.#opening ?? this.#track(this.#open(agent))).catch((error) => {
       if (codeOf(error) !== HOST_LOST) throw error
       return this.open(patience)

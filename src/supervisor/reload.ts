@@ -27,6 +27,8 @@ export async function reload(gateway: Gateway, read: () => Promise<Config>): Pro
     const next = await read()
     if (next.gateway.name !== before.gateway.name)
       throw new GatewayError('CONFIG_INVALID', 'gateway.name cannot change while the gateway runs. Stop and start it.')
+    if (!isDeepStrictEqual(next.cluster, before.cluster))
+      throw new GatewayError('CONFIG_INVALID', '"cluster" cannot change while the gateway runs. Stop and start it.')
     const channels = await gateway.adopt(next).catch(async (error) => {
       await gateway.adopt(before).finally(() => gateway.conversations.renew())
       throw error

@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto'
-import { existsSync, readdirSync, rmSync, statSync } from 'node:fs'
+import { existsSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import t from 'tap'
 import { steps } from '../support/gateway.js'
@@ -51,19 +51,24 @@ t.test(
     const { nats, gateway, host } = await startCluster(t)
     const content = randomBytes(16 * 2 ** 20)
     host.home.write('workspace/large.bin', content)
+    const media = join(gateway.folder, 'media')
     const bucket = join(nats.store, 'jetstream/$G/streams/OBJ_tia-files-alpha')
     const chat = await gateway.socket('a')
     const id = chat.send('/file-send large.bin')
     for (const isUnderWay of [
       () => readdirSync(join(bucket, 'msgs')).some((name) => statSync(join(bucket, 'msgs', name)).size > 2 ** 20),
-      () => existsSync(join(gateway.folder, 'media')),
+      () => existsSync(media),
     ]) {
       await eventually(isUnderWay)
       await nats.kill('SIGKILL')
       await nats.start()
     }
-    await chat.end(id)
-    t.ok(JSON.stringify(chat.frames).includes(content.toString('base64')))
+    t.match(await chat.end(id), { files: [{ name: 'large.bin' }] })
+    const copies = readdirSync(media, { recursive: true }).filter((path) => path.endsWith('large.bin'))
+    t.same(
+      copies.map((path) => readFileSync(join(media, path)).equals(content)),
+      [true],
+    )
   },
 )
 

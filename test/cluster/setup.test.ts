@@ -27,6 +27,11 @@ t.test('an unreachable broker shows in status, and local agents work', needsNats
   t.match(await troubleOf(gateway), { activity: 'offline', detail: /No connection to NATS.*cluster.natsUrl/ })
   t.match(await gateway.actor('host/box'), { state: 'stopped', detail: /not announced/ })
   await assertLocalAgentWorks(t, gateway)
+  t.match((await gateway.cli('agents')).stdout, /builder: host box .*on another machine/)
+  gateway.home.write('config.json', { ...gateway.config, cluster: { natsUrl: nats.url, lostAfterMs: 5000 } })
+  await t.rejects(gateway.call('reload'), /"cluster" cannot change/)
+  gateway.home.write('config.json', { ...gateway.config, protocol: { agent: { preset: 'coder', host: 'any' } } })
+  t.match((await gateway.cli('doctor')).stdout, /FAIL +agent\/coder: No connection to NATS/)
   t.equal(await gateway.kill(), 0)
 })
 

@@ -3,7 +3,7 @@ import { rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import { GatewayError } from '../../base/errors.js'
 import { excerpt } from '../../base/text.js'
-import { MINUTE } from '../../base/time.js'
+import { MINUTE, SECOND } from '../../base/time.js'
 import type { Answer } from '../../chat/messages.js'
 import type { Config } from '../../config/config.js'
 import { gatewayFolder } from '../../os/home.js'
@@ -12,6 +12,8 @@ import { printable } from '../output.js'
 import { interruptible, until } from './waiting.js'
 
 const CHAT = 'trial:agent'
+/** A chat would wait for a host for ever. */
+const HOST_DEADLINE_MS = 6 * SECOND
 const PROMPT = 'This is a connection test. Reply with the word OK, and use no tools.'
 
 /**
@@ -54,6 +56,7 @@ function trialConfig(config: Config, agentId: string): Config {
     defaultAgent: agentId,
     policy: { ...config.policy, default: 'deny', rules: [], shellConfirmList: [] },
     budget: {},
+    cluster: config.agents[agentId]?.host ? config.cluster : undefined,
     channels: [],
   }
 }
@@ -62,7 +65,9 @@ async function answerFrom(gateway: Gateway, onNotice: (text: string) => void, si
   const sender = { id: 'trial', role: 'owner' } as const
   await gateway.conversations.submit({ chat: CHAT, id: 'trial', key: 'trial', sender, text: PROMPT })
   let seen = 0
+  const startedAt = Date.now()
   return until(() => {
+    if (Date.now() - startedAt > HOST_DEADLINE_MS) gateway.services.cluster?.assertSeated()
     const replies = gateway.services.store.tables.outbox.pending(CHAT)
     for (const reply of replies.slice(seen)) if (reply.kind === 'notice') onNotice(printable(reply.note))
     seen = replies.length

@@ -99,8 +99,9 @@ async function* checkAgents(config: Config, onProgress: (text: string) => void):
   const isUsed = ({ id }: AgentSettings): boolean => named.includes(id) || !(id in PRESETS)
   for (const agent of Object.values(config.agents).filter(isUsed)) {
     const name = `agent/${agent.id}`
-    const remedy =
-      agent.type === 'llm'
+    const remedy = agent.host
+      ? `Check that "tia-gateway host" runs with the same broker, and that its config has the agent "${agent.id}".`
+      : agent.type === 'llm'
         ? `Check its apiKey, model and baseUrl, or set them with ${ONBOARD}.`
         : `Run ${agent.label} by itself to see that it is installed and logged in, or pick another with ${ONBOARD}.`
     onProgress(`Asking ${agent.label} a test question...`)

@@ -61,6 +61,15 @@ export class Cluster {
     return best && { host: best.host.name, offer: best.offer }
   }
 
+  /** Throws, with the cause, unless some conversation has found a host. */
+  assertSeated(): void {
+    if ([...this.hosts.values()].some(({ conversations }) => conversations.size > 0)) return
+    throw new GatewayError(
+      HOST_LOST,
+      this.broker.trouble?.message ?? this.trouble ?? 'No host that offers it is online.',
+    )
+  }
+
   release(conversation: number): void {
     for (const host of this.hosts.values()) host.conversations.delete(conversation)
   }

@@ -3,7 +3,7 @@ import { AckPolicy, DiscardPolicy, RetentionPolicy } from '@nats-io/jetstream'
 import { type KV, Kvm } from '@nats-io/kv'
 import { Objm } from '@nats-io/obj'
 import { nanos } from '@nats-io/transport-node'
-import { MINUTE, SECOND } from '../../base/time.js'
+import { HOUR, MINUTE, SECOND } from '../../base/time.js'
 import type { Connection } from '../broker.js'
 import { filesBucketOf, HOSTS_BUCKET, laneToGateway, laneToHost, streamOf, subjectsOf } from '../names.js'
 
@@ -32,6 +32,8 @@ export async function provisionHost({ js }: Connection, host: string, gatewayId:
       filter_subject: subject,
       ack_policy: AckPolicy.Explicit,
       ack_wait: nanos(SECOND),
+      // Clears away that of a gateway which never comes back.
+      inactive_threshold: consumer === laneToHost(host).consumer ? undefined : nanos(HOUR),
     })
   }
   await new Objm(js).create(filesBucketOf(host), { ttl: nanos(30 * MINUTE) })
