@@ -115,6 +115,13 @@ t.test('an agent on a host', needsNats, async (t) => {
     t.match(await chat.ask('/file-send missing'), /There is no file/)
   })
 
+  await t.test('a second gateway, that of doctor, shares the host', async (t) => {
+    const chat = await gateway.socket('shared')
+    const { pid } = await inspect(chat)
+    t.match((await gateway.cli('doctor')).stdout, /ok +agent\/coder: It answers/)
+    t.equal((await inspect(chat)).pid, pid)
+  })
+
   await t.test('its exit is told, and the next message works', async (t) => {
     const chat = await gateway.socket('crash')
     t.match(await chat.ask('crash'), /status 3.*out of luck/s)
