@@ -90,7 +90,11 @@ export interface ChannelThreadSide {
 }
 
 export interface ChannelSupervisorSide {
-  message: { type: 'started' } | { type: 'status'; status: ChannelStatus } | { type: 'secret'; secret: string } | { type: 'delivered'; chat: Chat; seq: number }
+  message:
+    | { type: 'started' }
+    | { type: 'status'; status: ChannelStatus }
+    | { type: 'secret'; secret: string }
+    | { type: 'delivered'; chat: Chat; seq: number }
   api: {
     store: Store['call']
     submit(message: NewMessage): Promise<Receipt>

@@ -33,13 +33,7 @@ export interface Tables {
  * Writes that need not wait for the disk. If a power cut undoes one, a finished turn is reported as cut or a reply is
  * sent again; nothing is lost and nothing runs twice.
  */
-const UNSYNCED = new Set([
-  'inbox.checkpoint',
-  'outbox.post',
-  'ledger.add',
-  'ledger.update',
-  'llmSessions.write',
-])
+const UNSYNCED = new Set(['inbox.checkpoint', 'outbox.post', 'ledger.add', 'ledger.update', 'llmSessions.write'])
 
 /** A gateway's state. Actors are caches of it, and reach it through `call`. */
 export class Store {

@@ -37,7 +37,10 @@ function hostStatus(name: string, host: RemoteHost | undefined): ActorStatus {
     state: STATES[host?.phase ?? 'away'],
     activity: host?.isReady ? 'online' : 'offline',
     detail: host ? host.trouble : 'It has not announced itself. Run "tia-gateway host" on that machine.',
-    host: host && { agents: Object.keys(agents), capacity, running, conversations: host.conversations.size },
+    host:
+      host && host.phase !== 'away'
+        ? { agents: Object.keys(agents), capacity, running, conversations: host.conversations.size }
+        : undefined,
     threadId: null,
     restarts: host?.losses ?? 0,
     mailbox: 0,

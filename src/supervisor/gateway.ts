@@ -115,7 +115,7 @@ export class Gateway {
       version: VERSION,
       pid: process.pid,
       startedAt: this.#startedAt.toISOString(),
-      agent: { id, label, cwd: host ? `${host}:${cwd}` : cwd },
+      agent: { id, label, cwd: host ? `its directory on host "${host}"` : cwd },
       outbox: store.tables.outbox.depth() + store.tables.ledger.depth(),
       agentProcesses: this.conversations.threads.agentProcesses,
       actors: await actorTree([...this.channels, ...this.terminals.channels], this.conversations, this.#vitals),

@@ -174,7 +174,7 @@ t.test('a host ends the agents of a gateway that stays away', needsNats, async (
   const { gateway, host } = await startCluster(t, { editGateway: impatient })
   const { pid } = await hang(await gateway.socket('a'), host)
   await gateway.kill('SIGKILL')
-  await host.printed(/Gateway .* is gone/)
+  await host.printed(/No longer serving gateway/)
   t.ok(await eventually(() => !runs(host, pid)))
 })
 

@@ -53,7 +53,8 @@ export class Guest {
       const lodger = [...this.#lodgers.values()].find(({ mark }) => mark === news.mark)
       if (news.type === 'agent-exited') lodger?.exited.resolve(news.how)
     })
-    const lost = (why: string): GatewayError => new GatewayError(HOST_LOST, `Gateway ${gatewayName} is gone: ${why}.`)
+    const lost = (why: string): GatewayError =>
+      new GatewayError(HOST_LOST, `No longer serving gateway ${gatewayName}: ${why}.`)
     const api = { spawn: this.#spawn.bind(this) } as HostSide['api']
     this.link = new Link(
       { id, broker, outward: laneToGateway(premises.name, gatewayId), lostAfterMs, lost },
