@@ -1,7 +1,6 @@
 // What a gateway and a host say to each other.
 import * as z from 'zod'
 import type { Chat } from '../chat/messages.js'
-import type { Terms } from '../policy/ruling.js'
 import type { HostDisk, Visit } from '../protocols/hosts.js'
 
 export const PROTOCOL = 1
@@ -42,13 +41,13 @@ export type Hello = z.infer<typeof hello>
 
 export interface HostSide {
   message: { type: 'end-agent'; mark: string }
-  api: Pick<HostDisk, 'rule' | 'enter'> & {
+  api: Pick<HostDisk, 'rule' | 'enter' | 'pathToSend'> & {
     /** The agent's input and output are the pipe named `mark`. */
     spawn(mark: string, agentId: string): Promise<{ downloading: boolean }>
     /** Takes a file out of the object store, and gives its path. */
     receiveFile(object: string, chat: Chat, name: string): Promise<string>
     /** Puts a file into the object store, and gives its name. */
-    sendFile(object: string, visit: Visit, written: string, terms: Terms, maxBytes: number): Promise<string>
+    sendFile(object: string, visit: Visit, path: string, maxBytes: number): Promise<string>
   }
 }
 

@@ -30,16 +30,14 @@ export function ruleOn(territory: Territory, call: ToolCall, terms: Terms, readS
   return { ...decision, subject: decision.everyTime ? undefined : subject }
 }
 
-/** The real path of a file that may go to a chat. Throws a `GatewayError` that says why not. */
-export function pathToSend(territory: Territory, written: string, forbids: (call: ToolCall) => boolean): string {
+/** The real path of a file that lies where files may be sent from. Throws a `GatewayError` otherwise. */
+export function pathToSend(territory: Territory, written: string): string {
   const { place, path } = locate(territory, resolvePath(territory.cwd, written))
   if (place !== 'inside')
     throw new GatewayError(
       'FILE_OUTSIDE',
       `${written} is not in the agent's directory, or among the files of this chat.`,
     )
-  if (forbids({ id: 'send_file', name: 'send_file', kind: 'read', paths: [path] }))
-    throw new GatewayError('FILE_DENIED', `The policy does not let ${written} be read.`)
   return path
 }
 

@@ -37,6 +37,7 @@ export interface HostDisk {
   enter(visit: Visit, written: string): Promise<string | undefined>
   /** Copies a received file to the host, and gives its path there. */
   deliver(chat: Chat, file: ChatFile): Promise<string>
-  /** Copies a file from the host into a chat's folder, if it may be sent. */
-  fetch(visit: Visit, written: string, terms: Terms, chat: Chat): Promise<ChatFile>
+  pathToSend(visit: Visit, written: string): Promise<string>
+  /** Copies the file at such a path from the host into a chat's folder. */
+  fetch(visit: Visit, path: string, chat: Chat): Promise<ChatFile>
 }

@@ -54,7 +54,7 @@ export class BetweenTurns {
   }
 
   async #onPermission({ call, answer }: Extract<AgentEvent, { type: 'permission' }>): Promise<void> {
-    const allowed = (await this.#permissions.judge(call)) === 'allow'
+    const allowed = (await this.#permissions.judgeThere(call)) === 'allow'
     answer(allowed)
     if (!allowed) this.#notice(phrases[this.listener?.language ?? 'en'].approval.betweenTurns(call.title ?? call.id))
   }

@@ -31,17 +31,13 @@ export class Permissions {
   }
 
   /** For when nobody can be asked. */
-  async judge(call: ToolCall, sender?: Sender): Promise<Action> {
-    return (await this.#rule(call, sender)).action
+  judge(call: ToolCall, sender?: Sender, fallback?: Action): Action {
+    return this.#ruleHere(call, sender, fallback).action
   }
 
-  /** For what is done on this machine's disk. */
-  forbids(call: ToolCall, sender?: Sender): boolean {
-    return this.#ruleHere(call, sender).action === 'deny'
-  }
-
-  termsFor(sender: Sender | undefined): Terms {
-    return { policy: this.#around.settings.policy, sender: sender?.id, standing: [...this.#standing] }
+  /** Like `judge`, for a call whose paths are on the agent's machine, which may be a host. */
+  async judgeThere(call: ToolCall, sender?: Sender, fallback?: Action): Promise<Action> {
+    return (await this.#rule(call, sender, fallback)).action
   }
 
   async permit(
@@ -66,20 +62,29 @@ export class Permissions {
   }
 
   /** What a host cannot be asked about is denied. */
-  async #rule(call: ToolCall, sender?: Sender): Promise<Ruling> {
+  async #rule(call: ToolCall, sender?: Sender, fallback?: Action): Promise<Ruling> {
     const { remote } = this.#keeper
-    if (!remote) return this.#ruleHere(call, sender)
+    if (!remote) return this.#ruleHere(call, sender, fallback)
     const ruling = await remote.disk
-      .rule(remote.visit, call, this.termsFor(sender))
+      .rule(remote.visit, call, this.#terms(sender, fallback))
       .catch((): Ruling => ({ action: 'deny', reason: 'its host could not check it' }))
     this.#log(call, sender, ruling)
     return ruling
   }
 
-  #ruleHere(call: ToolCall, sender?: Sender): Ruling {
-    const ruling = ruleOn(this.#keeper.territory, call, this.termsFor(sender), this.#readScript)
+  #ruleHere(call: ToolCall, sender?: Sender, fallback?: Action): Ruling {
+    const ruling = ruleOn(this.#keeper.territory, call, this.#terms(sender, fallback), this.#readScript)
     this.#log(call, sender, ruling)
     return ruling
+  }
+
+  #terms(sender: Sender | undefined, fallback: Action | undefined): Terms {
+    const { policy } = this.#around.settings
+    return {
+      policy: { ...policy, default: fallback ?? policy.default },
+      sender: sender?.id,
+      standing: [...this.#standing],
+    }
   }
 
   #isStanding(subject: string | undefined): boolean {
@@ -119,10 +124,12 @@ export class Permissions {
 
 function detailOf(call: ToolCall): Question['detail'] {
   const command = commandOf(call)
-  if (command) return { text: command, language: 'sh' }
+  const inputs = Object.keys(Object(call.input)).length
+  // To an MCP tool, what comes with its `command` matters as much: the host, say.
+  if (command && (call.kind !== 'other' || inputs === 1)) return { text: command, language: 'sh' }
   const diff = diffOf(call)
   if (diff) return { text: diff, language: 'diff' }
-  if (Object.keys(Object(call.input)).length > 0) return { text: JSON.stringify(call.input, null, 2), language: 'json' }
+  if (inputs > 0) return { text: JSON.stringify(call.input, null, 2), language: 'json' }
   const text = textOf(call) || pathsOf(call).join('\n')
   return text ? { text, language: '' } : undefined
 }

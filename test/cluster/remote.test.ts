@@ -11,7 +11,12 @@ t.test('an agent on a host', needsNats, async (t) => {
     broker: 'max_payload: 16384',
     editGateway(config) {
       config.gateway.maxConcurrentSessions = 0
-      config.policy = { rules: [{ action: 'deny', path: 'private/**' }] }
+      config.policy = {
+        rules: [
+          { action: 'deny', path: 'private/**' },
+          { action: 'require_approval', path: 'draft.txt' },
+        ],
+      }
     },
     editHost(config, { home }) {
       home.env.WHERE = 'on the host'
@@ -113,6 +118,11 @@ t.test('an agent on a host', needsNats, async (t) => {
     t.match(await chat.ask('/file-send link'), /not in the agent's directory/)
     t.match(await chat.ask('/file-send private/key'), /policy does not let/)
     t.match(await chat.ask('/file-send missing'), /There is no file/)
+    home.write('workspace/draft.txt', 'a draft')
+    const held = chat.send('mcp send_file {"path":"draft.txt"}')
+    await chat.question()
+    chat.send('/deny')
+    t.match((await chat.end(held)).text, /policy does not let/, 'a rule can make a person decide')
   })
 
   await t.test('a second gateway, that of doctor, shares the host', async (t) => {

@@ -1,5 +1,6 @@
 import type { en } from './en.js'
 import { amountOf, spanOf } from './figures.js'
+import { llmZh } from './llm.js'
 import { schedulesZh } from './schedules.js'
 
 const duration = (ms: number): string => spanOf(ms, [' 秒', ' 分钟', ' 小时'])
@@ -40,6 +41,8 @@ export const zh: typeof en = {
     once: '允许一次',
     always: '在此对话中总是允许',
     deny: '拒绝',
+    yes: '是',
+    no: '否',
     allowed: '已允许。',
     allowedAlways: '已允许，本对话中同样的请求不再询问。',
     denied: '已拒绝。',
@@ -153,6 +156,7 @@ export const zh: typeof en = {
   },
 
   schedules: schedulesZh,
+  llm: llmZh,
 
   delivery: {
     thinking: '[思考]',

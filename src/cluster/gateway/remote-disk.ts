@@ -25,15 +25,16 @@ export function remoteDisk(
   return {
     rule: (...args) => link.call('rule', ...args),
     enter: (...args) => link.call('enter', ...args),
+    pathToSend: (...args) => link.call('pathToSend', ...args),
     deliver: (chat, { name, url }) =>
       withParcel(async (object) => {
         await parcels.put(object, fileURLToPath(url))
         return link.call('receiveFile', object, chat, name)
       }),
-    fetch: (visit, written, terms, chat) =>
+    fetch: (visit, path, chat) =>
       withParcel(async (object) => {
-        const name = await link.call('sendFile', object, visit, written, terms, maxFileBytes)
-        if ((await parcels.sizeOf(object)) > maxFileBytes) throw tooLarge(written, maxFileBytes)
+        const name = await link.call('sendFile', object, visit, path, maxFileBytes)
+        if ((await parcels.sizeOf(object)) > maxFileBytes) throw tooLarge(path, maxFileBytes)
         const folder = chatFolder(mediaTempDir, chat)
         const file = await parcels.take(object, (content) => saveFile(folder, 'sent', { name, mediaType: '' }, content))
         return { ...file, mediaType: (await mediaTypeOf(fileURLToPath(file.url))).mediaType }

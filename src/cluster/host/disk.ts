@@ -53,9 +53,9 @@ export function diskFor(premises: Premises, gatewayId: string, parcels: Parcels)
         const { url } = await saveFile(folderOf(chat), 'received', { name, mediaType: '' }, content)
         return fileURLToPath(url)
       }),
-    async sendFile(object, visit, written, terms, maxBytes) {
-      const territory = territoryOf(visit)
-      const path = pathToSend(territory, written, (call) => ruleOn(territory, call, terms).action === 'deny')
+    pathToSend: async (visit, written) => pathToSend(territoryOf(visit), written),
+    async sendFile(object, visit, wanted, maxBytes) {
+      const path = pathToSend(territoryOf(visit), wanted)
       await checkSendable(path, maxBytes)
       await parcels.put(object, path)
       return basename(path)

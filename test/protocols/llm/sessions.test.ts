@@ -35,6 +35,16 @@ t.test('a session is listed, attached and compacted, across restarts', async (t)
   chat = await gateway.socket('kept')
   await chat.ask('go on')
   t.match(lastShown(), [summary, 'go on'])
+  t.equal(await chat.ask('/compact keep the names'), 'The conversation has been compacted.')
+  t.match(model.requests.at(-1).messages[0].text, /of the notes: keep the names$/)
+})
+
+t.test("the agent's own lines follow the user's language", async (t) => {
+  const chat = await (await startLlm(t, { baseUrl, maxIterations: 1 })).socket('zh')
+  t.match(await chat.ask('你好 [[status 401]]'), /返回了 401：请检查智能体的 apiKey/)
+  await chat.ask('继续 [[loop list_skills {}]]')
+  t.match((await chat.notice(/maxIterations/)).text, '模型已用完')
+  t.equal(await chat.ask('/compact'), '对话已压缩。')
 })
 
 t.test('the history is compacted as it nears the window', async (t) => {
@@ -96,6 +106,29 @@ t.test('steering joins the running turn, and all of it is recalled after a compa
   t.equal(await store.transact(({ llmSessions }) => llmSessions.prune(Date.now() + 1)), 1)
   t.same(store.tables.llmSessions.entries(session.id, 0), [])
   await t.rejects(agent.open({ ...request, sessionId: session.id }), { code: 'SESSION_UNAVAILABLE' })
+})
+
+t.test('an answer that is cancelled before its end counts against the budget', async (t) => {
+  const gateway = await startLlm(t, { baseUrl }, (config) => {
+    config.budget = { dailyTokens: 100 }
+  })
+  const chat = await gateway.socket('cancels')
+  const id = chat.send(`${'word '.repeat(100)}[[slow 9000 50]]`)
+  await chat.delta('w1')
+  chat.send('/cancel')
+  await chat.end(id)
+  t.match(await chat.ask('more'), 'Your daily budget is spent')
+})
+
+t.test("the start says what does not hold a channel's own agent", async (t) => {
+  const gateway = await Gateway.start(t, (config) => {
+    config.budget = { dailyUsd: 1 }
+    config.protocol.agents = { local: { type: 'llm', baseUrl, model: 'mock-2' } }
+    config.channels[0].agent = 'local'
+    config.channels[1].agent = 'pi'
+  })
+  t.ok(await gateway.logged(({ msg }) => /budget.dailyUsd does not limit it/.test(msg)))
+  t.ok(await gateway.logged(({ msg }) => /never asks for permission/.test(msg)))
 })
 
 t.test('an entry of protocol.agents has its own type', async (t) => {
