@@ -9,6 +9,7 @@ import { fits } from '../policy/globs.js'
 import { ACTIONS } from '../policy/rules.js'
 import { LLM_FORMATS, SKILL_LOADINGS } from '../protocols/settings.js'
 import { checkAgentKeys } from './agent-keys.js'
+import { cluster, hostName } from './cluster.js'
 import { type Fields, flag, httpUrl, section, text, wholeNumber } from './fields.js'
 
 /** These become the names of folders. */
@@ -50,6 +51,7 @@ const mcpServers = z.preprocess(
 )
 
 const agentKeys = (fields: Fields) => ({
+  host: hostName().optional().describe('The host that runs it, or "any" for the least loaded. Default: this machine.'),
   args: z.array(word).optional().describe('Arguments of the command.'),
   cwd: fields.path().optional().describe("The agent's directory. Default: where the gateway is started."),
   env: variables.optional().describe("Variables added to the agent's environment."),
@@ -242,6 +244,7 @@ export async function configSchema(fields: Fields, channelsInUse: readonly objec
     protocol: protocol(fields).prefault({}).describe('The agents.'),
     policy: policy().prefault({}).describe('What agents may do without asking.'),
     budget: budget.prefault({}).describe('What each sender may spend. Once it is spent, new turns are declined.'),
+    cluster: cluster(fields).optional().describe('The NATS broker through which agents run on other machines.'),
     channels: z
       .array(await channel(fields, channelsInUse))
       .default([])

@@ -26,7 +26,7 @@ export class BetweenTurns {
   }
 
   onEvent(event: AgentEvent): void {
-    if (event.type === 'permission') this.#onPermission(event)
+    if (event.type === 'permission') void this.#onPermission(event)
     if (event.type === 'notice') this.#notice(event.text)
     if (event.type === 'ask') event.answer(undefined)
     if (event.type === 'file' && isLink(event.file)) return void this.#follow(event.file)
@@ -53,8 +53,8 @@ export class BetweenTurns {
     if (this.listener && events.length > 0) this.#voice.say(this.listener.chat, { kind: 'unprompted', events })
   }
 
-  #onPermission({ call, answer }: Extract<AgentEvent, { type: 'permission' }>): void {
-    const allowed = this.#permissions.judge(call) === 'allow'
+  async #onPermission({ call, answer }: Extract<AgentEvent, { type: 'permission' }>): Promise<void> {
+    const allowed = (await this.#permissions.judgeThere(call)) === 'allow'
     answer(allowed)
     if (!allowed) this.#notice(phrases[this.listener?.language ?? 'en'].approval.betweenTurns(call.title ?? call.id))
   }

@@ -70,8 +70,12 @@ export class Gateway {
     const secrets = new Secrets(config)
     const logs = new Logs(config.gateway.logLevel, secrets.redactor, sink)
     const socketFolder = createSocketFolder(join(folder, 'run'))
+    const cluster =
+      config.cluster &&
+      new (await import('../cluster/gateway/cluster.js')).Cluster(config, config.cluster, logs.of.bind(logs))
     const gateway = new Gateway(
       {
+        cluster,
         config,
         store,
         secrets,
@@ -109,13 +113,13 @@ export class Gateway {
 
   async status(): Promise<GatewayStatus> {
     const { config, store } = this.services
-    const { id, label, cwd } = config.agents[config.defaultAgent] as AgentSettings
+    const { id, label, cwd, host } = config.agents[config.defaultAgent] as AgentSettings
     return {
       name: config.gateway.name,
       version: VERSION,
       pid: process.pid,
       startedAt: this.#startedAt.toISOString(),
-      agent: { id, label, cwd },
+      agent: { id, label, cwd: host ? `its directory on host "${host}"` : cwd },
       outbox: store.tables.outbox.depth() + store.tables.ledger.depth(),
       agentProcesses: this.conversations.threads.agentProcesses,
       actors: await actorTree(this.#channels.all, this.conversations, this.#chores.vitals),
@@ -241,6 +245,7 @@ export class Gateway {
     this.#channels.close()
     this.#scheduler.stop()
     await this.conversations.stop(config.gateway.shutdownGraceMs)
+    await this.services.cluster?.stop()
     await this.#channels.stop()
     await this.#stopControl?.()
     await rm(socketFolder, { recursive: true, force: true })
