@@ -36,6 +36,8 @@ export const hello = z.object({
   /** Of the host that is meant, so that a later one does not answer. */
   boot: z.string(),
   lostAfterMs: z.int().min(1000),
+  /** The gateway's config and state, which the host may have on its disk too. */
+  closedPaths: z.array(z.string()),
 })
 export type Hello = z.infer<typeof hello>
 

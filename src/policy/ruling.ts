@@ -15,6 +15,8 @@ export interface Terms {
   sender?: string
   /** The subjects that someone has said "always" to. */
   standing: string[]
+  /** The host that the call is to run on. An "always" holds only on the machine that it was said for. */
+  machine?: string
 }
 
 export interface Ruling extends Decision {
@@ -24,7 +26,8 @@ export interface Ruling extends Decision {
 
 export function ruleOn(territory: Territory, call: ToolCall, terms: Terms, readScript?: ReadScript): Ruling {
   const disk = diskOf(territory)
-  const subject = subjectOf(call, disk)
+  const here = subjectOf(call, disk)
+  const subject = here && terms.machine ? `${terms.machine}:${here}` : here
   const standing = subject !== undefined && terms.standing.includes(subject)
   const decision = decide(terms.policy, { call, sender: terms.sender, disk, standing, readScript })
   return { ...decision, subject: decision.everyTime ? undefined : subject }

@@ -66,7 +66,7 @@ export class Permissions {
     const { remote } = this.#keeper
     if (!remote) return this.#ruleHere(call, sender, fallback)
     const ruling = await remote.disk
-      .rule(remote.visit, call, this.#terms(sender, fallback))
+      .rule(remote.visit, call, { ...this.#terms(sender, fallback), machine: remote.host })
       .catch((): Ruling => ({ action: 'deny', reason: 'its host could not check it' }))
     this.#log(call, sender, ruling)
     return ruling

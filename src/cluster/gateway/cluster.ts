@@ -21,7 +21,7 @@ export class Cluster {
   readonly #logOf: (actor: string) => Log
   #stopped = false
 
-  constructor({ gateway }: Config, settings: ClusterSettings, logOf: (actor: string) => Log) {
+  constructor({ gateway, closedPaths }: Config, settings: ClusterSettings, logOf: (actor: string) => Log) {
     const log = logOf('cluster')
     this.#logOf = logOf
     this.broker = new Broker(settings, log)
@@ -30,6 +30,7 @@ export class Cluster {
       gatewayId: identityIn(gatewayFolder(gateway.name)),
       gatewayName: gateway.name,
       lostAfterMs: settings.lostAfterMs,
+      closedPaths,
       media: gateway,
     }
     this.broker.keep(

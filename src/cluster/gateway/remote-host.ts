@@ -102,14 +102,14 @@ export class RemoteHost {
   }
 
   #greet(boot: string): LinkToHost {
-    const { broker, gatewayId, gatewayName, lostAfterMs } = this.#caller
+    const { broker, gatewayId, gatewayName, lostAfterMs, closedPaths } = this.#caller
     const lost = (why: string): GatewayError => new GatewayError(HOST_LOST, `Host ${this.name} is gone: ${why}.`)
     const link: LinkToHost = new Link(
       { id: randomId(), broker, outward: laneToHost(this.name), lostAfterMs, lost },
       { api: {}, receive: (message) => this.#receive(message) },
     )
     link.signal.addEventListener('abort', () => this.#onEnded(messageOf(link.signal.reason)))
-    link.greet({ gatewayId, gatewayName, boot, lostAfterMs } satisfies Hello)
+    link.greet({ gatewayId, gatewayName, boot, lostAfterMs, closedPaths } satisfies Hello)
     this.phase = 'greeted'
     return link
   }

@@ -61,7 +61,8 @@ export class Guest {
       { api, receive: ({ mark }) => this.#processes.end(this.#lodgers.get(mark)?.mark ?? '') },
     )
     const { signal } = this.link
-    Object.assign(api, diskFor(premises, gatewayId, new Parcels(broker, premises.name, signal)))
+    const closedPaths = [...premises.closedPaths, ...hello.closedPaths]
+    Object.assign(api, diskFor({ ...premises, closedPaths }, gatewayId, new Parcels(broker, premises.name, signal)))
 
     predecessor?.link.end('it has connected anew')
     const vacant = Promise.resolve(predecessor?.gone)

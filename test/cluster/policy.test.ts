@@ -1,0 +1,34 @@
+import t from 'tap'
+import { Host, Nats, needsNats, online, startGateway } from './support.js'
+
+t.test("a host that has the gateway's own paths", needsNats, async (t) => {
+  const nats = await Nats.start(t)
+  const gateway = await startGateway(t, nats.url, (config, { home }) => {
+    config.protocol.agents.local.cwd = home.path
+  })
+  Host.create(t, 'alpha', nats.url, (config) => {
+    config.protocol.agents.coder.cwd = gateway.home.path
+  }).start()
+  await online(gateway, 'alpha')
+
+  await t.test("keeps the gateway's config closed", async (t) => {
+    const chat = await gateway.socket('closed')
+    const read = (path) => `permit ${JSON.stringify({ title: 'Read', kind: 'read', locations: [{ path }] })}`
+    t.equal(await chat.ask(read(gateway.home.write('notes.txt', 'open'))), 'outcome:allow_once')
+    t.equal(await chat.ask(read(gateway.configPath)), 'outcome:reject_once')
+    t.match(await chat.ask('/file-send config.json'), /not in the agent's directory/)
+  })
+
+  await t.test('does not share an "always" with the gateway', async (t) => {
+    const chat = await gateway.socket('always')
+    const asked = chat.send('ask rm -r build')
+    await chat.question()
+    chat.send('/approve always')
+    await chat.end(asked)
+    await chat.ask('/agent local')
+    const again = chat.send('ask rm -r build')
+    await chat.question()
+    chat.send('/deny')
+    t.equal((await chat.end(again)).text, 'outcome:reject_once')
+  })
+})
