@@ -43,11 +43,13 @@ export type Hello = z.infer<typeof hello>
 
 export interface HostSide {
   message: { type: 'end-agent'; mark: string }
-  api: Pick<HostDisk, 'rule' | 'enter' | 'pathToSend'> & {
+  api: Pick<HostDisk, 'rule' | 'enter' | 'pathToSend' | 'discard'> & {
     /** The agent's input and output are the pipe named `mark`. */
     spawn(mark: string, agentId: string): Promise<{ downloading: boolean }>
-    /** Takes a file out of the object store, and gives its path. */
-    receiveFile(object: string, chat: Chat, name: string): Promise<string>
+    /** The path of the copy of the gateway's file at `url`, if there is one. */
+    findFile(chat: Chat, url: string): Promise<string | undefined>
+    /** Takes that copy out of the object store, and gives its path. */
+    receiveFile(object: string, chat: Chat, url: string): Promise<string>
     /** Puts a file into the object store, and gives its name. */
     sendFile(object: string, visit: Visit, path: string, maxBytes: number): Promise<string>
   }

@@ -35,8 +35,10 @@ export interface HostDisk {
   rule(visit: Visit, call: ToolCall, terms: Terms): Promise<Ruling>
   /** The directory that a path leads to, as a `cwd`, if the agent may work there. */
   enter(visit: Visit, written: string): Promise<string | undefined>
-  /** Copies a received file to the host, and gives its path there. */
-  deliver(chat: Chat, file: ChatFile): Promise<string>
+  /** Copies a received file to the host, unless it is there, and gives its path there. */
+  deliver(chat: Chat, url: string): Promise<string>
+  /** Removes such a copy. */
+  discard(chat: Chat, url: string): Promise<void>
   pathToSend(visit: Visit, written: string): Promise<string>
   /** Copies the file at such a path from the host into a chat's folder. */
   fetch(visit: Visit, path: string, chat: Chat): Promise<ChatFile>

@@ -91,8 +91,15 @@ export class Placement {
   async deliver(chat: Chat, files: Prompt['files']): Promise<Prompt['files']> {
     const delivered: Prompt['files'] = []
     for (const file of files)
-      delivered.push(file.url.startsWith('file:') ? { ...file, pathOnHost: await this.disk.deliver(chat, file) } : file)
+      delivered.push(
+        file.url.startsWith('file:') ? { ...file, pathOnHost: await this.disk.deliver(chat, file.url) } : file,
+      )
     return delivered
+  }
+
+  /** For when a person has been given paths on this host. */
+  async stay(): Promise<void> {
+    if (!this.#stored?.cwd) await this.moveTo({ host: this.host, cwd: this.cwd })
   }
 
   moveTo(place: { host: string; cwd?: string }): Promise<void> {

@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto'
-import { mkdirSync, readFileSync, symlinkSync } from 'node:fs'
+import { existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import t from 'tap'
@@ -104,6 +104,27 @@ t.test('an agent on a host', needsNats, async (t) => {
     t.ok(path.startsWith(home.path) && path.endsWith('周报 (1).bin'), path)
     t.ok(readFileSync(path).equals(content))
     t.equal(await gateway.http.ask('files', read(path)), 'outcome:allow_once', 'where it may be read')
+  })
+
+  await t.test('an upload is listed by its path on the host, and cleared there', async (t) => {
+    const ask = (message) => gateway.http.ask('upload', message)
+    const file = {
+      type: 'file',
+      filename: '100% 周报.txt',
+      mediaType: 'text/plain',
+      url: 'data:text/plain;base64,aGk=',
+    }
+    await ask('/file-upload-start')
+    await ask({ id: 'u1', role: 'user', parts: [file] })
+    const [, path] = /^- (.*)$/m.exec(await ask('/file-upload-end'))
+    t.ok(path.startsWith(home.path) && path.endsWith('100% 周报.txt'), path)
+    t.equal(readFileSync(path, 'utf8'), 'hi')
+    t.equal(await ask(read(path)), 'outcome:allow_once')
+    writeFileSync(path, 'edited')
+    t.match(await ask('/file-list'), `- ${path} (`)
+    t.equal(readFileSync(path, 'utf8'), 'edited', 'it is not copied again')
+    await ask('/file-clear')
+    t.notOk(existsSync(path))
   })
 
   await t.test('files come from the host by command, by tool and by link, and only those that may', async (t) => {

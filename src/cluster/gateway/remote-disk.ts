@@ -26,10 +26,12 @@ export function remoteDisk(
     rule: (...args) => link.call('rule', ...args),
     enter: (...args) => link.call('enter', ...args),
     pathToSend: (...args) => link.call('pathToSend', ...args),
-    deliver: (chat, { name, url }) =>
+    discard: (...args) => link.call('discard', ...args),
+    deliver: async (chat, url) =>
+      (await link.call('findFile', chat, url)) ??
       withParcel(async (object) => {
         await parcels.put(object, fileURLToPath(url))
-        return link.call('receiveFile', object, chat, name)
+        return link.call('receiveFile', object, chat, url)
       }),
     fetch: (visit, path, chat) =>
       withParcel(async (object) => {

@@ -1,8 +1,11 @@
-import { basename, relative, resolve } from 'node:path'
+import { createHash } from 'node:crypto'
+import { existsSync } from 'node:fs'
+import { rename } from 'node:fs/promises'
+import { basename, dirname, join, relative, resolve } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { GatewayError } from '../../base/errors.js'
 import type { Chat } from '../../chat/messages.js'
-import { chatFolder, saveFile } from '../../media/chat-files.js'
+import { chatFolder, discardFile, safeName, saveFile } from '../../media/chat-files.js'
 import { checkSendable } from '../../media/snapshot.js'
 import { resolvePath } from '../../os/home.js'
 import { realPath } from '../../os/paths.js'
@@ -34,6 +37,10 @@ export function directoryOf(premises: Premises, agent: AcpSettings, cwd: string)
 /** What one gateway may ask of this machine's disk. */
 export function diskFor(premises: Premises, gatewayId: string, parcels: Parcels): Omit<HostSide['api'], 'spawn'> {
   const folderOf = (chat: Chat): string => chatFolder(premises.mediaRoot, `${gatewayId}:${chat}`)
+  const copyOf = (chat: Chat, url: string): string => {
+    const key = createHash('sha256').update(url).digest('hex').slice(0, 16)
+    return join(folderOf(chat), `received-${key}`, safeName(decodeURIComponent(url)))
+  }
   const territoryOf = ({ agentId, cwd, chats }: Visit): Territory => ({
     cwd: directoryOf(premises, agentNamed(premises, agentId), cwd),
     closed: premises.closedPaths,
@@ -48,11 +55,17 @@ export function diskFor(premises: Premises, gatewayId: string, parcels: Parcels)
       const isOpen = isLent(premises, agent, path) && (await isOpenDirectory(territoryOf({ ...visit, cwd: '.' }), path))
       return isOpen ? relative(realPath(agent.cwd), realPath(path)) || '.' : undefined
     },
-    receiveFile: (object, chat, name) =>
-      parcels.take(object, async (content) => {
-        const { url } = await saveFile(folderOf(chat), 'received', { name, mediaType: '' }, content)
-        return fileURLToPath(url)
-      }),
+    findFile: async (chat, url) => [copyOf(chat, url)].find(existsSync),
+    async receiveFile(object, chat, url) {
+      const path = copyOf(chat, url)
+      const file = { name: basename(path), mediaType: '' }
+      const saved = await parcels.take(object, (content) => saveFile(folderOf(chat), 'received', file, content))
+      // Only a whole copy gets the name by which it is found.
+      await discardFile(path)
+      await rename(dirname(fileURLToPath(saved.url)), dirname(path))
+      return path
+    },
+    discard: (chat, url) => discardFile(copyOf(chat, url)),
     pathToSend: async (visit, written) => pathToSend(territoryOf(visit), written),
     async sendFile(object, visit, wanted, maxBytes) {
       const path = pathToSend(territoryOf(visit), wanted)

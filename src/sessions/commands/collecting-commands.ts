@@ -1,11 +1,11 @@
 // `/msg-start` and `/file-upload-start` gather a sender's messages instead of running them. The messages are in the
 // store anyway, so a collection is only their numbers.
-import { fileURLToPath } from 'node:url'
 import { excerpt } from '../../base/text.js'
 import type { StoredMessage } from '../../chat/messages.js'
 import type { Choices, Collection } from '../../store/bindings.js'
 import { hasFiles, lossLine } from '../incoming-files.js'
 import type { CommandContext, CommandResult } from './context.js'
+import { pathForAgent } from './file-commands.js'
 
 const MAX_COLLECTED = 200
 
@@ -77,10 +77,9 @@ export async function cancelMessage(context: CommandContext): Promise<string> {
 export async function endUpload(context: CommandContext): Promise<string> {
   const messages = await end(context, 'files')
   if (!messages) return context.say.commands.notCollecting.files
-  const lines = messages.flatMap(({ files = [], text }) =>
-    files.map(
-      ({ url }) => `- ${url.startsWith('file:') ? fileURLToPath(url) : url}${text ? ` (${excerpt(text, 200)})` : ''}`,
-    ),
-  )
+  const lines: string[] = []
+  for (const { files = [], text } of messages)
+    for (const { url } of files)
+      lines.push(`- ${await pathForAgent(context, url)}${text ? ` (${excerpt(text, 200)})` : ''}`)
   return [context.say.files.kept(lines.length), ...lines].join('\n')
 }

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs'
-import { pathToFileURL } from 'node:url'
+import { fileURLToPath, pathToFileURL } from 'node:url'
 import { GatewayError } from '../../base/errors.js'
 import { unquoted } from '../../base/text.js'
 import { sizeOf } from '../../chat/phrases/figures.js'
@@ -35,11 +35,26 @@ export async function sendFile({ conversation, argument, message, say }: Command
   }
 }
 
+/** Where the agent finds a received file. One on a host gets its copy now, as a person may name the path to it. */
+export async function pathForAgent(
+  { conversation: { keeper }, message }: CommandContext,
+  url: string,
+): Promise<string> {
+  const { remote } = keeper
+  if (!url.startsWith('file:')) return url
+  if (!remote) return fileURLToPath(url)
+  await keeper.reach()
+  await remote.stay()
+  return remote.disk.deliver(message.chat, url)
+}
+
 export async function listFiles(context: CommandContext): Promise<string> {
   const { say } = context
   const files = await filesOf(context)
   if (files.length === 0) return say.files.none
-  const lines = files.slice(-MAX_LISTED).map(({ path, size }) => `- ${path} (${sizeOf(size)})`)
+  const lines: string[] = []
+  for (const { path, size } of files.slice(-MAX_LISTED))
+    lines.push(`- ${await pathForAgent(context, pathToFileURL(path).href)} (${sizeOf(size)})`)
   const rest = files.length > MAX_LISTED ? [say.commands.andMore(files.length - MAX_LISTED)] : []
   return [say.files.kept(files.length), ...lines, ...rest].join('\n')
 }
@@ -49,6 +64,11 @@ export async function clearFiles(context: CommandContext): Promise<string> {
   const waiting = await context.conversation.waiting()
   const needed = new Set(waiting.flatMap(({ files = [] }) => files.map(({ url }) => url)))
   const unneeded = (await filesOf(context)).filter(({ path }) => !needed.has(pathToFileURL(path).href))
-  for (const { path } of unneeded) await discardFile(path)
+  const hostDisk = context.conversation.keeper.remote?.disk
+  for (const { path } of unneeded) {
+    // The copy on a host that is away expires there.
+    await hostDisk?.discard(context.message.chat, pathToFileURL(path).href).catch(() => {})
+    await discardFile(path)
+  }
   return context.say.files.cleared(unneeded.length)
 }
