@@ -51,13 +51,16 @@ export function Actors() {
 
 function Row({ actor, act }: { actor: ActorStatus; act: Act }) {
   const words = useDashboardWords().actors
-  const { name, parent, state, activity, detail, restarts, mailbox, heapMb, threadId } = actor
+  const { name, parent, state, activity, detail, restarts, mailbox, heapMb, threadId, host } = actor
+  const [kind] = name.split('/')
+  const restartable = kind === 'channel' || kind === 'session'
   const figures = { restarts, mailbox, memory: heapMb ? `${Math.round(heapMb)} MB` : '' }
   const kill = () => confirm(words.killWarning(name)) && act(call('restart', name, true))
   return (
     <tr data-depth={!parent ? 0 : parent === 'supervisor' ? 1 : 2}>
       <th scope="row">
         <code>{name}</code>
+        {host && <small>{words.hostLoad(host.agents.join(', '), host.running, host.capacity)}</small>}
         {detail && <small>{detail}</small>}
       </th>
       <td>
@@ -69,10 +72,10 @@ function Row({ actor, act }: { actor: ActorStatus; act: Act }) {
         </td>
       ))}
       <td>
-        {parent && !name.startsWith('thread/') && (
-          <RowButton label={words.restart} of={name} onClick={() => act(call('restart', name, false))} />
+        {restartable && <RowButton label={words.restart} of={name} onClick={() => act(call('restart', name, false))} />}
+        {(restartable || kind === 'thread') && threadId !== null && (
+          <RowButton label={words.kill} of={name} onClick={kill} />
         )}
-        {parent && threadId !== null && <RowButton label={words.kill} of={name} onClick={kill} />}
       </td>
     </tr>
   )

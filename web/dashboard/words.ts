@@ -34,6 +34,7 @@ const en = {
     actions: 'Actions',
     restart: 'Restart',
     kill: 'Kill',
+    hostLoad: (agents: string, running: number, capacity: number) => `${agents}: ${running} of ${capacity} processes`,
     killWarning: (name: string) => `End the thread of ${name}, as a crash would? Turns that run on it are cut.`,
   },
   conversations: {
@@ -123,6 +124,7 @@ const zh: typeof en = {
     actions: '操作',
     restart: '重启',
     kill: '强制结束',
+    hostLoad: (agents, running, capacity) => `${agents}：${running} 个进程，上限 ${capacity} 个`,
     killWarning: (name) => `要像崩溃一样结束 ${name} 的线程吗？其上正在进行的回合会被中断。`,
   },
   conversations: {
