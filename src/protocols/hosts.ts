@@ -8,6 +8,8 @@ import type { AcpSettings } from './settings.js'
 export const ANY_HOST = 'any'
 /** The code of an error that says that all contact with a host has ended. */
 export const HOST_LOST = 'HOST_LOST'
+/** The code of an error that says that a host has no room for another process. */
+export const HOST_FULL = 'HOST_FULL'
 
 /** What a host says of one of its agents. Its command line and environment never leave the host. */
 export interface Offer

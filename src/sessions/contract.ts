@@ -117,6 +117,8 @@ export interface SessionSupervisorSide {
     spawnAgent(request: SpawnRequest): Promise<{ downloading: boolean }>
     /** `wanted` is a host's name, or `any`. */
     findHost(conversation: number, agentId: string, wanted: string): Site | undefined
+    /** Closes the session that has been idle for longest on a full host. */
+    makeRoomOn(host: string): void
     onHost(host: string, method: keyof HostDisk, args: unknown[]): unknown
   }
 }

@@ -87,6 +87,14 @@ export class Placement {
     }
   }
 
+  /** After its host has said for the `nth` time that it is full. */
+  async waitForRoom(nth: number, signal: AbortSignal, tell: (line: Line) => void): Promise<void> {
+    const { host } = this
+    if (nth === TELL_AFTER_MS / LOOK_EVERY_MS) tell((say) => say.waiting.hostFull(host))
+    await this.#around.makeRoomOn(host)
+    await sleep(LOOK_EVERY_MS, undefined, { signal })
+  }
+
   /** Puts the files of a prompt where the agent can read them. */
   async deliver(chat: Chat, files: Prompt['files']): Promise<Prompt['files']> {
     const delivered: Prompt['files'] = []

@@ -7,7 +7,7 @@ import { chatFolder } from '../media/chat-files.js'
 import type { Action } from '../policy/rules.js'
 import type { Territory } from '../policy/territory.js'
 import type { Agent, AgentEvent, AgentSession, ChatTool } from '../protocols/agent.js'
-import { HOST_LOST } from '../protocols/hosts.js'
+import { HOST_FULL, HOST_LOST } from '../protocols/hosts.js'
 import { type AgentSettings, foldersGrantedTo, scopeOf } from '../protocols/settings.js'
 import type { Choices, SessionRef } from '../store/bindings.js'
 import { Placement } from './placement.js'
@@ -149,15 +149,19 @@ export class SessionKeeper {
 
   /** An opening goes on when its caller loses interest, and the next caller joins it. */
   async open(patience = this.#patience()): Promise<AgentSession> {
-    // The wait for a host is no part of the opening, which would hold up a change of agent.
-    const agent = await this.reach(patience)
-    // A recall has no fallback, so one that fails says nothing about this.
-    await this.#recalling
-    patience.throwIfAborted()
-    return (this.#opening ?? this.#track(this.#open(agent))).catch((error) => {
-      if (codeOf(error) !== HOST_LOST) throw error
-      return this.open(patience)
-    })
+    for (let refusals = 0; ; ) {
+      // The wait for a host is no part of the opening, which would hold up a change of agent.
+      const agent = await this.reach(patience)
+      // A recall has no fallback, so one that fails says nothing about this.
+      await this.#recalling
+      patience.throwIfAborted()
+      try {
+        return await (this.#opening ?? this.#track(this.#open(agent)))
+      } catch (error) {
+        if (codeOf(error) === HOST_FULL) await this.#placement.waitForRoom(++refusals, patience, this.#listener.onNews)
+        else if (codeOf(error) !== HOST_LOST) throw error
+      }
+    }
   }
 
   /** Loads the stored session to learn its past, unless it is in use already. */

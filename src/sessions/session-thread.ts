@@ -90,6 +90,7 @@ export class SessionThread {
       redactor: this.#redactor,
       agent: (id, site) => this.#agent(id, site),
       findHost: (agentId, wanted) => this.#supervisor.remote.findHost(conversation, agentId, wanted),
+      makeRoomOn: this.#supervisor.remote.makeRoomOn,
       diskOf: (host) => this.#diskOf(host),
       acquireSlot: (onFull) => this.#acquireSlot(conversation, onFull),
       takeTurn: this.#supervisor.remote.takeTurn,

@@ -19,6 +19,7 @@ export interface Surroundings {
   agent(id: string, site?: Site): Promise<Agent>
   /** Nothing, unless the host that is `wanted` is there and has the agent. */
   findHost(agentId: string, wanted: string): Promise<Site | undefined>
+  makeRoomOn(host: string): Promise<void>
   diskOf(host: string): HostDisk
   /** Resolves once this conversation may have an agent session open. `onFull` is called if that can take long. */
   acquireSlot(onFull: () => void): Promise<void>

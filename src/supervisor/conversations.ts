@@ -38,6 +38,7 @@ export class Conversations implements ConversationParent {
         this.threads.rebalance()
         return this.#slots.request(id)
       },
+      makeRoomOn: (host) => this.#slots.evictOneOf(services.cluster?.hosts.get(host)?.conversations ?? []),
       onConversationCrashed: (id, error) => this.#children.get(id)?.onCrashed(error),
       onCarrierLost: (carrier, cause) => {
         for (const id of carrier.conversations) this.#children.get(id)?.onThreadLost(carrier, cause)

@@ -29,7 +29,7 @@ export interface Carrier {
   readonly gone: Promise<ErrorData>
 }
 
-export interface CarrierListener extends Pick<SessionSupervisorSide['api'], 'finish' | 'requestSlot'> {
+export interface CarrierListener extends Pick<SessionSupervisorSide['api'], 'finish' | 'requestSlot' | 'makeRoomOn'> {
   onConversationCrashed(conversation: number, error: ErrorData): void
   /** The thread has ended, and its agent processes are being ended. */
   onCarrierLost(carrier: Carrier, cause: ErrorData): void
@@ -139,6 +139,7 @@ export class SessionThreads {
           takeTurn: (senderId, limit) => this.#rates.take(senderId, limit),
           spawnAgent: (request) => agents.spawn(request),
           findHost: (...wish) => services.cluster?.place(...wish),
+          makeRoomOn: listener.makeRoomOn,
           onHost: (...call) => services.cluster?.onHost(...call),
         },
         receive: (message) =>

@@ -55,8 +55,17 @@ export class Slots {
   /** To be called whenever a holder may have become idle. */
   makeRoom(): void {
     const wanted = this.#waiting.size - this.#leaving.size
-    if (wanted <= 0) return
-    const idle = [...this.#held]
+    if (wanted > 0) this.#evictLongestIdle([...this.#held], wanted)
+  }
+
+  /** For a narrower limit that these conversations share. One that is on its way out already will do. */
+  evictOneOf(conversations: Iterable<number>): void {
+    const holders = [...conversations].filter((conversation) => this.#held.has(conversation))
+    if (!holders.some((conversation) => this.#leaving.has(conversation))) this.#evictLongestIdle(holders, 1)
+  }
+
+  #evictLongestIdle(holders: number[], wanted: number): void {
+    const idle = holders
       .filter((conversation) => !this.#leaving.has(conversation))
       .map((conversation) => ({ conversation, since: this.#holders.idleSince(conversation) }))
       .filter(({ since }) => since !== undefined)

@@ -160,7 +160,7 @@ t.test('an agent on a host', needsNats, async (t) => {
   })
 })
 
-t.test('chat tools work over HTTP, and a full host says so', needsNats, async (t) => {
+t.test('chat tools work over HTTP, and a full host makes room or is waited for', needsNats, async (t) => {
   const { gateway } = await startCluster(t, {
     editHost(config, { home }) {
       config.cluster.capacity = 1
@@ -170,7 +170,16 @@ t.test('chat tools work over HTTP, and a full host says so', needsNats, async (t
   const chat = await gateway.socket('tools')
   const asked = chat.send('mcp ask_user {"question":"Which?","options":["red","blue"]}')
   await chat.question()
+
+  const more = await gateway.socket('more')
+  const [dropped, waiting] = more.sendTogether('echo dropped', 'echo hi')
+  await more.notice(/host alpha runs as many agents as it may/)
+  t.match((await gateway.cli('doctor')).stdout, /Host alpha is full/)
+  more.send('/cancel')
+  t.match(JSON.stringify(await more.end(dropped)), /cancel/i)
+
   chat.send('2')
   t.match((await chat.end(asked)).text, /result: .*blue/)
-  t.match(await (await gateway.socket('more')).ask('echo hi'), /already runs 1 .*cluster.capacity/)
+  t.equal((await more.end(waiting)).text, 'hi', 'the idle session gives way')
+  t.match(await chat.ask('whoami'), 'turn:2', 'and is loaded again')
 })

@@ -14,6 +14,8 @@ export const en = {
     download: (agent: string) => `Starting ${agent} with npx. The first time, its download can take a few minutes.`,
     hostAway: (host: string, agent: string) =>
       `The host ${host} is away, or does not offer ${agent}. Your message runs when it is back; /cancel drops it.`,
+    hostFull: (host: string) =>
+      `The host ${host} runs as many agents as it may. Your message runs when there is room; /cancel drops it.`,
     noHost: (agent: string) =>
       `No host that offers ${agent} is online. Your message runs when one is; /cancel drops it.`,
     oldProcess:

@@ -11,6 +11,7 @@ export const zh: typeof en = {
     noRoom: '所有会话都在忙，一有空位就处理你的消息。',
     download: (agent) => `正在用 npx 启动 ${agent}。首次下载可能需要几分钟。`,
     hostAway: (host, agent) => `主机 ${host} 不在线，或没有提供 ${agent}。它恢复后就处理你的消息，/cancel 可以取消。`,
+    hostFull: (host) => `主机 ${host} 上的智能体已满。一有空位就处理你的消息，/cancel 可以取消。`,
     noHost: (agent) => `没有提供 ${agent} 的主机在线。一有主机上线就处理你的消息，/cancel 可以取消。`,
     oldProcess: '智能体没有按要求停止。等它的进程结束后（约一分钟内）就处理你的消息。',
     late: (ms) => `网关刚才不在线，这条消息晚了 ${duration(ms)}才处理。现在开始运行，/cancel 可以停止。`,

@@ -4,7 +4,7 @@ import type { Log } from '../../base/log.js'
 import type { ClusterSettings } from '../../config/cluster.js'
 import type { Config } from '../../config/config.js'
 import { gatewayFolder } from '../../os/home.js'
-import { ANY_HOST, HOST_LOST, type HostDisk, type Site } from '../../protocols/hosts.js'
+import { ANY_HOST, HOST_FULL, HOST_LOST, type HostDisk, type Site } from '../../protocols/hosts.js'
 import { Broker } from '../broker.js'
 import { identityIn } from '../identity.js'
 import { announcement } from '../protocol.js'
@@ -62,9 +62,12 @@ export class Cluster {
     return best && { host: best.host.name, offer: best.offer }
   }
 
-  /** Throws, with the cause, unless some conversation has found a host. */
+  /** Throws, with the cause, unless some conversation has found a host with room for it. */
   assertSeated(): void {
-    if ([...this.hosts.values()].some(({ conversations }) => conversations.size > 0)) return
+    const host = [...this.hosts.values()].find(({ conversations }) => conversations.size > 0)
+    if (host?.isFullOfOthers)
+      throw new GatewayError(HOST_FULL, `Host ${host.name} is full. Raise cluster.capacity there, or try later.`)
+    if (host) return
     throw new GatewayError(
       HOST_LOST,
       this.broker.trouble?.message ?? this.trouble ?? 'No host that offers it is online.',

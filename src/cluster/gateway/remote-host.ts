@@ -56,6 +56,10 @@ export class RemoteHost {
     return this.phase === 'serving' && Boolean(this.#link?.isLively)
   }
 
+  get isFullOfOthers(): boolean {
+    return this.#foreign >= (this.announced?.capacity ?? 1)
+  }
+
   get disk(): HostDisk {
     const link = this.#welcomedLink()
     return remoteDisk(link, new Parcels(this.#caller.broker, this.name, link.signal), this.#caller.media)

@@ -4,7 +4,7 @@ import { GatewayError, messageOf } from '../../base/errors.js'
 import { SECOND, succeedsWithin } from '../../base/time.js'
 import type { ClusterSettings } from '../../config/cluster.js'
 import { PRESETS, recognize } from '../../protocols/acp/presets.js'
-import { HOST_LOST, type Offer } from '../../protocols/hosts.js'
+import { HOST_FULL, HOST_LOST, type Offer } from '../../protocols/hosts.js'
 import type { AcpSettings } from '../../protocols/settings.js'
 import { Broker, type Connection } from '../broker.js'
 import { identityIn, randomId } from '../identity.js'
@@ -50,7 +50,7 @@ export class Host implements Landlord {
     if (this.#draining) throw new GatewayError(HOST_LOST, `Host ${name} is stopping.`)
     if (this.#running < capacity) return
     const remedy = "Raise cluster.capacity there, or lower the gateway's maxConcurrentSessions."
-    throw new GatewayError('HOST_FULL', `Host ${name} already runs ${capacity} agent process(es). ${remedy}`)
+    throw new GatewayError(HOST_FULL, `Host ${name} already runs ${capacity} agent process(es). ${remedy}`)
   }
 
   /** Takes no new work, and gives running turns `graceMs`: gateways end each process as its last turn does. */
