@@ -27,7 +27,7 @@ t.test("a host that has the gateway's own paths", needsNats, async (t) => {
     await chat.end(asked)
     await chat.ask('/agent local')
     const again = chat.send('ask rm -r build')
-    await chat.question()
+    await chat.question(2)
     chat.send('/deny')
     t.equal((await chat.end(again)).text, 'outcome:reject_once')
   })
