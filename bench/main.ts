@@ -28,6 +28,7 @@ for (const { name, size, run } of chosen) {
     }
   } catch (error) {
     console.log(`| ${name} | | FAILED: ${error.message.split('\n')[0]} | | |`)
+    console.error(error)
     process.exitCode = 1
   }
 }
