@@ -10,6 +10,7 @@ import { logFileOf, withLogFile } from './log-file.js'
 import { jsonLines, plainLines } from './log-formats.js'
 import { terminalOperator } from './operator.js'
 import { type CommonOptions, print, printable } from './output.js'
+import { shrinkWhenQuiet } from './shrink.js'
 
 export interface RunOptions extends CommonOptions, Overrides, Wishes {
   verbose?: boolean
@@ -90,6 +91,7 @@ async function run(
   const reload = (): void => void starting.then((gateway) => gateway.reload()).catch(() => {})
   const signalled = stopSignal(options.operator ? undefined : reload)
   const gateway = await starting
+  shrinkWhenQuiet()
   const { directory, file } = config.origin
   if (file)
     await rememberConfig(directory, file).catch((error) =>
