@@ -6,6 +6,7 @@ import type { ChannelContext } from '../contract.js'
 import { commandBehind } from './buttons.js'
 import type { ButtonPress, Connector, IncomingMessage } from './connector.js'
 import type { Delivery } from './delivery/delivery.js'
+import { OverallPace } from './delivery/overall-pace.js'
 import type { Doorkeeper } from './doorkeeper.js'
 import type { Downloads } from './downloads.js'
 import type { MessagingSettings } from './settings.js'
@@ -21,6 +22,8 @@ export class Intake {
   readonly #doorkeeper: Doorkeeper
   readonly #delivery: Delivery
   readonly #downloads: Downloads
+  /** Apart from the pace of replies, which marks must not hold up. */
+  readonly #markPace: OverallPace
   /** Who is in the middle of a paste, whose later pieces do not mention us. */
   readonly #pasting = new Map<string, NodeJS.Timeout>()
 
@@ -36,6 +39,7 @@ export class Intake {
     this.#connector = connector
     this.#doorkeeper = doorkeeper
     this.#delivery = delivery
+    this.#markPace = new OverallPace(connector.capabilities.pace.overallPerSecond)
   }
 
   /** Resolves once all are on disk. They are admitted one by one, since one may pair the sender of the next. */
@@ -97,7 +101,13 @@ export class Intake {
       return this.#delivery.tell(message.chat, { type: 'say', text: messageOf(error) })
     }
     this.#delivery.tell(message.chat, { type: 'heard', message })
-    this.#connector.markReceived?.(incoming.chat, incoming.id).catch((error) => log.debug(messageOf(error)))
+    this.#markReceived(incoming).catch((error) => log.debug(messageOf(error)))
+  }
+
+  async #markReceived({ chat, id }: IncomingMessage): Promise<void> {
+    if (!this.#connector.markReceived) return
+    await this.#markPace.take()
+    await this.#connector.markReceived(chat, id)
   }
 
   #notePasting(paster: string, goesOn: boolean): void {
