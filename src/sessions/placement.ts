@@ -5,7 +5,7 @@ import type { Chat } from '../chat/messages.js'
 import type { Prompt } from '../protocols/agent.js'
 import { ANY_HOST, type HostDisk, type Offer, type Site, type Visit } from '../protocols/hosts.js'
 import type { AgentSettings } from '../protocols/settings.js'
-import type { Choices } from '../store/bindings.js'
+import type { Choices, HostChoice } from '../store/bindings.js'
 import type { Surroundings } from './surroundings.js'
 import type { Line } from './voice.js'
 
@@ -64,7 +64,7 @@ export class Placement {
     return this.#sites.get(agentId)?.offer
   }
 
-  /** Nothing, while the host is away. A session or a chosen directory ties the conversation to its host. */
+  /** Nothing, while the host is away. A session, a chosen directory or listed files tie the conversation to its host. */
   async find(): Promise<Site | undefined> {
     const { agent } = this.#tenant
     const site = await this.#around.findHost(agent.id, this.#wanted)
@@ -105,23 +105,27 @@ export class Placement {
     return delivered
   }
 
-  /** For when a person has been given paths on this host. */
+  /** For when a person has been given paths on this host. The conversation after a `/new` is free again. */
   async stay(): Promise<void> {
-    if (!this.#stored?.cwd) await this.moveTo({ host: this.host, cwd: this.cwd })
+    if (!this.#isTied) await this.moveTo({ host: this.host, heldBy: this.#around.conversation })
   }
 
-  moveTo(place: { host: string; cwd?: string }): Promise<void> {
+  moveTo(place: HostChoice): Promise<void> {
     const { agent, choices } = this.#tenant
     return this.#tenant.choose({ hosts: { ...choices.hosts, [agent.id]: place } })
   }
 
+  get #isTied(): boolean {
+    return Boolean(this.#stored?.cwd) || this.#stored?.heldBy === this.#around.conversation
+  }
+
   get #wanted(): string {
     const { storedId, current, opening, agent } = this.#tenant
-    return storedId || current || opening || this.#stored?.cwd ? this.host : (agent.host ?? ANY_HOST)
+    return storedId || current || opening || this.#isTied ? this.host : (agent.host ?? ANY_HOST)
   }
 
   /** Not one that the config has since ruled out. */
-  get #stored(): { host: string; cwd?: string } | undefined {
+  get #stored(): HostChoice | undefined {
     const { agent, choices } = this.#tenant
     const stored = choices.hosts?.[agent.id]
     return agent.host === ANY_HOST || agent.host === stored?.host ? stored : undefined

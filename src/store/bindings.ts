@@ -14,13 +14,21 @@ export interface SessionRef {
   cwd: string
 }
 
+/** The host that runs an agent, and the directory chosen there. */
+export interface HostChoice {
+  host: string
+  cwd?: string
+  /** The conversation whose files were listed by their paths there. */
+  heldBy?: number
+}
+
 /** What a conversation's users have chosen with commands. */
 export interface Choices {
   show?: Partial<Show>
   agent?: string
   cwd?: string
-  /** By agent: the host that runs it, and the directory chosen there. */
-  hosts?: Record<string, { host: string; cwd?: string }>
+  /** By agent. */
+  hosts?: Record<string, HostChoice>
   /** By agent, and then by category. */
   options?: Record<string, Record<string, string>>
   /** By chat and sender. */

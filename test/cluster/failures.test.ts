@@ -154,6 +154,25 @@ t.test('a conversation waits for its killed host, while new ones go to the other
   t.match((await chat.end(waiting)).text, 'turn:3')
 })
 
+t.test('listed files keep a conversation on their host, until /new', needsNats, async (t) => {
+  const { gateway, hosts } = await startCluster(t, { names: ['alpha', 'beta'] })
+  const ask = (message) => gateway.http.ask('a', message)
+  const file = { type: 'file', filename: 'a.txt', mediaType: 'text/plain', url: 'data:text/plain;base64,aGk=' }
+  await ask('/file-upload-start')
+  await ask({ id: 'u1', role: 'user', parts: [file] })
+  const listed = await ask('/file-upload-end')
+  const [own, other] = listed.includes(hosts[0].home.path) ? hosts : hosts.toReversed()
+  await own.kill()
+  const waiting = ask('/file-list')
+  await gateway.actorWhen('session/http:a', ({ activity }) => activity === 'busy')
+  await online(gateway, own.start().name)
+  t.match(await waiting, own.home.path)
+  await own.kill()
+  await ask('/new')
+  t.equal(await ask('echo free'), 'free')
+  t.same(other.home.prompts(), ['echo free'])
+})
+
 for (const [what, crash] of Object.entries({
   'a killed gateway': (gateway) => gateway.crashAndRestart(),
   'a terminated thread': (gateway) => gateway.call('restart', 'session/ws:a', true),
