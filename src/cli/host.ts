@@ -23,6 +23,8 @@ export async function host(options: CommonOptions): Promise<void> {
   const signalled = stopSignal()
   const sink = options.json ? await jsonLines() : plainLines(config.gateway.logLevel === 'debug')
   const { log, stop } = await startHost(config, lent, sink)
+  if (Object.hasOwn(Object(source.value), 'policy'))
+    log.warn('"policy" in this config has no effect: the policy of each gateway decides what its agents may do here.')
   await signalled
   log.info('Stopping')
   await stop()

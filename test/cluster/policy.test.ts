@@ -6,10 +6,12 @@ t.test("a host that has the gateway's own paths", needsNats, async (t) => {
   const gateway = await startGateway(t, nats.url, (config, { home }) => {
     config.protocol.agents.local.cwd = home.path
   })
-  Host.create(t, 'alpha', nats.url, (config) => {
+  const host = Host.create(t, 'alpha', nats.url, (config) => {
+    config.policy = { default: 'deny' }
     config.protocol.agents.coder.cwd = gateway.home.path
   }).start()
   await online(gateway, 'alpha')
+  t.ok(await host.printed(/"policy" in this config has no effect/), 'is warned that its own policy does not count')
 
   await t.test("keeps the gateway's config closed", async (t) => {
     const chat = await gateway.socket('closed')
