@@ -7,7 +7,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { TOKEN } from '../test/support/gateway.js'
 import { CLIENTS } from './clients.js'
 import { sentence } from './inputs.js'
-import { handles, memoryMb, range, scoped } from './measure.js'
+import { handles, range, residentMb, scoped } from './measure.js'
 import { startStage } from './scenarios/messaging.js'
 
 const MINUTES = Number(process.argv[2] ?? 30)
@@ -39,10 +39,12 @@ await scoped(async (scope) => {
     const { pid } = gateway.process
     const database = statSync(join(gateway.folder, 'gateway.db')).size / 2 ** 20
     const rest = Number.parseInt(execFileSync('du', ['-sk', gateway.folder]), 10) / 1024 - database
-    console.log(`| ${[minute, turns, ...[memoryMb(pid), handles(pid), database, rest].map(Math.round)].join(' | ')} |`)
+    console.log(
+      `| ${[minute, turns, ...[residentMb(pid), handles(pid), database, rest].map(Math.round)].join(' | ')} |`,
+    )
   }
 
-  console.log('| Minute | Turns | Memory, MB | Handles | Database, MB | Other files, MB |\n|---|---|---|---|---|---|')
+  console.log('| Minute | Turns | Resident, MB | Handles | Database, MB | Other files, MB |\n|---|---|---|---|---|---|')
   const load = Promise.all([
     ...range(4).flatMap(() => Object.values(CLIENTS).map((open) => keepTalking(open, 250))),
     ...range(2).map(() => keepTalking(() => stage.phone(), 3100)),

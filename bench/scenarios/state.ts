@@ -7,7 +7,7 @@ import { Store } from '../../src/store/store.js'
 import { BIN } from '../../test/support/home.js'
 import { CLIENTS, createGateway } from '../clients.js'
 import { sentence } from '../inputs.js'
-import { memoryMb, quantile, range, timesOf } from '../measure.js'
+import { memoryMb, quantile, range, residentMb, timesOf } from '../measure.js'
 
 const median = async (count, work) => quantile(await timesOf(range(count), work), 0.5)
 
@@ -67,10 +67,10 @@ export default [
       const talk = async (n) => assert.equal(await CLIENTS.http(gateway, `idle-${n}`).ask(`echo ${n}`), String(n))
       await talk(-1)
       await sleep(2000)
-      const before = memoryMb(gateway.process.pid)
+      const before = residentMb(gateway.process.pid)
       for (const n of range(size)) await talk(n)
       await sleep(15_000)
-      return { 'added MB': memoryMb(gateway.process.pid) - before }
+      return { 'added MB': residentMb(gateway.process.pid) - before }
     },
   },
   {
