@@ -24,6 +24,13 @@ export class Parent<Self extends Side, Other extends Side> extends Peer<
     return createLog(this.#logLevel, (record) => this.tell({ type: 'system-log', record }), always)
   }
 
+  /** Until this is called, the parent bears with a long silence. */
+  reportLoaded(): void {
+    this.tell({ type: 'system-loaded' })
+    // The very next thing may be what blocks this thread.
+    this.flush()
+  }
+
   /** Has the parent end this thread. Unlike a throw, this keeps the error's code. */
   crash(error: unknown): void {
     this.tell({ type: 'system-crash', error: toErrorData(error) })

@@ -10,6 +10,7 @@ import { HEARTBEAT_MS, type Vitals } from './vitals.js'
 /** What every worker tells its parent, apart from its own messages. */
 export type SystemMessage =
   | { type: 'system-heartbeat'; vitals: Vitals }
+  | { type: 'system-loaded' }
   | { type: 'system-log'; record: LogRecord }
   | { type: 'system-crash'; error: ErrorData }
 
@@ -21,7 +22,8 @@ export interface ThreadOptions {
   log(record: LogRecord): void
 }
 
-export const MAX_MISSED_HEARTBEATS = 8
+/** Loading a library blocks a thread, and on an overloaded machine for long. */
+const MAX_MISSED_HEARTBEATS = { loading: 120, loaded: 8 }
 
 /** Short-lived messages need no more, and V8's default costs each thread tens of megabytes. */
 const YOUNG_GENERATION_MB = 6
@@ -36,6 +38,7 @@ export class Thread<Self extends Side, Other extends Side> {
   readonly #options: ThreadOptions
   #cause: ErrorData | undefined
   #missedHeartbeats = 0
+  #phase: keyof typeof MAX_MISSED_HEARTBEATS = 'loading'
 
   constructor(options: ThreadOptions, handlers: Handlers<Self>) {
     this.#options = options
@@ -62,8 +65,9 @@ export class Thread<Self extends Side, Other extends Side> {
 
     // Beats are counted, not timed, so that a machine that slept or a parent that stalled does not condemn the thread.
     const watchdog = setInterval(() => {
-      if (++this.#missedHeartbeats < MAX_MISSED_HEARTBEATS) return
-      void this.end({ code: 'THREAD_BLOCKED', message: `It gave no sign of life for ${MAX_MISSED_HEARTBEATS} s.` })
+      const limit = MAX_MISSED_HEARTBEATS[this.#phase]
+      if (++this.#missedHeartbeats < limit) return
+      void this.end({ code: 'THREAD_BLOCKED', message: `It gave no sign of life for ${limit} s.` })
     }, HEARTBEAT_MS)
     const ended = deferred<ErrorData>()
     this.ended = ended.promise
@@ -88,6 +92,10 @@ export class Thread<Self extends Side, Other extends Side> {
     switch (message.type) {
       case 'system-heartbeat':
         return this.#onHeartbeat(message.vitals)
+      case 'system-loaded':
+        this.#phase = 'loaded'
+        this.#missedHeartbeats = 0
+        return
       case 'system-log':
         return this.#options.log(message.record)
       case 'system-crash':

@@ -60,7 +60,8 @@ export async function runChannelThread(data: ChannelThreadData): Promise<void> {
   }
 
   try {
-    channel = await (await loadChannel(data.settings as ChannelIdentity))(context as ChannelContext<never>)
+    const start = await loadChannel(data.settings as ChannelIdentity, () => supervisor.reportLoaded())
+    channel = await start(context as ChannelContext<never>)
     started.resolve()
     supervisor.tell({ type: 'started' })
   } catch (error) {

@@ -43,13 +43,16 @@ export async function loadPlatform({ type, module }: ChannelIdentity): Promise<P
   return 'platform' in entry ? (await entry.platform()).default : undefined
 }
 
-export async function loadChannel(identity: ChannelIdentity): Promise<StartChannel<never>> {
-  if (!identity.module && identity.type === TERMINAL) return (await import('./websocket/terminal.js')).default
+/** `onLoaded` is called once all of the channel's code is there, which for a platform is after its start. */
+export async function loadChannel(identity: ChannelIdentity, onLoaded: () => void): Promise<StartChannel<never>> {
+  if (!identity.module && identity.type === TERMINAL)
+    return (await import('./websocket/terminal.js').finally(onLoaded)).default
   const entry = CHANNEL_TYPES[identity.type as ChannelType]
-  if (!identity.module && 'channel' in entry) return (await entry.channel()).default
+  if (!identity.module && 'channel' in entry) return (await entry.channel().finally(onLoaded)).default
   const { startMessagingChannel } = await import('./messaging/channel.js')
   // A platform's library can take a second to load, which the gateway's start need not wait for.
-  return (context) => startMessagingChannel(loadPlatform(identity) as Promise<Platform<never>>, context)
+  return (context) =>
+    startMessagingChannel(loadPlatform(identity).finally(onLoaded) as Promise<Platform<never>>, context)
 }
 
 async function loadForeign(file: string): Promise<Platform<never>> {

@@ -44,6 +44,7 @@ export class SessionThread {
         inspect: () => Object.fromEntries([...this.#conversations].map(([id, { state }]) => [id, state])),
       },
     })
+    this.#supervisor.reportLoaded()
     this.#store = remoteStore(this.#supervisor.remote.store)
     this.#transport = new LocalTransport(this.#supervisor, settings.socketFolder)
     this.#redactor = new Redactor(settings.secrets)
