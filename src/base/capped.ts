@@ -15,5 +15,7 @@ export async function* capped<Chunk extends Uint8Array>(
 /** For the JSON that a platform or a service answers with. */
 export const MAX_ANSWER_BYTES = 16 * 2 ** 20
 
+export const answerTooLarge = (): Error => new Error('its answer is larger than 16 MiB')
+
 export const cappedAnswer = (chunks: AsyncIterable<Uint8Array>): AsyncIterable<Uint8Array> =>
-  capped(chunks, MAX_ANSWER_BYTES, () => new Error('its answer is larger than 16 MiB'))
+  capped(chunks, MAX_ANSWER_BYTES, answerTooLarge)

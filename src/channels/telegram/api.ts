@@ -1,6 +1,7 @@
 import { Telegram } from 'telegraf'
 import type { Opts, Telegram as TypedMethods } from 'telegraf/types'
 import type { PlatformContext } from '../messaging/connector.js'
+import { withCappedAnswers } from './capped-agent.js'
 import { sortFailure } from './failures.js'
 import type { TelegramSettings } from './settings.js'
 
@@ -26,7 +27,7 @@ export function createCaller({ settings, agentFor }: PlatformContext<TelegramSet
   const apiRoot = settings.apiBaseUrl.replace(/\/?$/, '/')
   const client = new Telegram(settings.botToken, { apiRoot })
   // Set afterwards, because the constructor drops the agent of an http:// address.
-  client.options.agent = agentFor(apiRoot)
+  client.options.agent = withCappedAnswers(agentFor(apiRoot))
 
   return async (method, payload, { deadlineMs = usualDeadlineMs, signal } = {}) => {
     // Not AbortSignal.any: on Node 20 it leaks, and lets a timeout be collected before it fires.
