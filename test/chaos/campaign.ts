@@ -25,8 +25,10 @@ export async function campaign(t, size, onProgress = () => {}) {
       await striking
       striking = sleep(afterMs)
         .then(() => STRIKES[fault](world, chat, pick))
+        .then(() => {
+          struck[fault] = (struck[fault] ?? 0) + 1
+        })
         .catch((error) => world.surprises.push(`"${fault}" did not go as planned: ${error.message}`))
-      struck[fault] = (struck[fault] ?? 0) + 1
     } else {
       while (world.waiting(HOLD_UP_MS) >= world.everyChat.length) await sleep(20)
       world.write(chat, kind)

@@ -73,7 +73,8 @@ export class PhoneChat extends Chat {
       if (!this.#texts.get(id)?.includes(ASKING)) this.#react(text)
       this.#texts.set(id, text)
     }
-    if (fresh.length > 0) this.see(shown.map(({ text, file }) => ({ text, files: file ? [file.bytes] : [] })))
+    // A message that was deleted is not fresh, but it no longer counts.
+    if (fresh.length > 0 || anyway) this.see(shown.map(({ text, file }) => ({ text, files: file ? [file.bytes] : [] })))
   }
 
   #react(text) {

@@ -17,7 +17,7 @@ function countsAfter(doctor, channel = 'lark') {
   const runs = [chat, other].flatMap(({ id, jobs }) =>
     jobs.map(({ name }) => ({ name, sessionId: id, fileIntact: true })),
   )
-  const record = { runs, leftOver: [], unprovoked: [], violations: [] }
+  const record = { runs, leftOver: [], unprovoked: [], violations: [], struck: { 'gateway killed': 1 } }
   doctor({ ...record, ...chat, other })
   const chats = [chat, other].map((one) => ({
     ...one,
@@ -33,6 +33,10 @@ const neverArrives =
   ({ jobs }) =>
     jobs.push({ name: 'job6', kind: 'quick', ...fields })
 const inGap = neverArrives({ stored: false, struckInTransit: true })
+function ranAndVanished(record) {
+  inGap(record)
+  record.runs.push({ name: 'job6', sessionId: 'a' })
+}
 const answerRepeated = ({ shown }) => shown.push(answer(1))
 
 const CASES = [
@@ -44,10 +48,13 @@ const CASES = [
   ['a message is dropped where there is no gap', 'lost', inGap],
   ['a message is dropped with no fault near', 'lost', neverArrives({ stored: false }), 'wechat'],
   ['a stored message is dropped', 'lost', neverArrives({ stored: true, struckInTransit: true }), 'wechat'],
-  ['a crash meets a message on its way', 'intake gap', inGap, 'whatsapp'],
+  ['a crash meets a message on its way', 'intake gap', inGap, 'wechat'],
+  ['WhatsApp drops a plain message', 'lost', inGap, 'whatsapp'],
+  ['a message that ran is gone from the store', 'lost', ranAndVanished, 'wechat'],
+  ['an answer has no run on record', 'lost', ({ runs }) => runs.shift()],
   ['a prompt is repeated', 'run twice', ({ runs }) => runs.push(runs[0])],
   ['prompts are swapped', 'out of order', ({ runs }) => runs.splice(0, 2, runs[1], runs[0])],
-  ['answers are swapped', 'out of order', ({ shown }) => shown.push(shown.shift())],
+  ['answers are swapped', 'out of order', ({ shown }) => shown.splice(2, 0, shown.shift())],
   ['turns overlap', 'out of order', ({ runs }) => Object.assign(runs[1], { overlapped: true })],
   ['an answer strays', 'wrong chat', ({ other }) => other.shown.push(answer(1))],
   ['a picture strays', 'wrong chat', ({ other }) => other.shown.push(picture(2))],
@@ -69,4 +76,14 @@ t.same(
   'a sound record has no counts',
 )
 for (const [what, count, doctor, channel] of CASES) t.same(countsAfter(doctor, channel), { [count]: 1 }, what)
+t.same(
+  countsAfter(({ shown }) => shown.splice(0, 4, ...shown.slice(1, 4), CUT), 'telegram'),
+  { lost: 1, 'repeated send': 1 },
+  'a repeated failure line does not cover the loss of another answer',
+)
+t.same(
+  countsAfter(({ shown }) => shown.push(answer(1), answer(2)), 'telegram'),
+  { 'shown twice': 1, 'repeated send': 2 },
+  'more repeats than faults are no gap',
+)
 t.same(faultsIn({ lost: ['a'], 'repeated send': ['b'], 'intake gap': ['c'] }), ['lost: a'], 'the gaps fail no run')

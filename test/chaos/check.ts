@@ -6,7 +6,7 @@ export const COUNTED_APART = ['repeated send', 'intake gap']
 /** Where a send carries no key by which the other side drops a repeat. */
 const WITHOUT_KEY = ['telegram', 'ws']
 /** Where the platform may count a message as delivered before the gateway has it on disk. */
-const WITH_GAP = ['whatsapp', 'wechat']
+const WITH_GAP = ['wechat']
 
 const repeatsIn = (list) => list.filter((item, index) => list.indexOf(item) < index)
 const overtakersIn = (numbers) => numbers.filter((number, index) => number < numbers[index - 1])
@@ -19,7 +19,7 @@ function groupBy(list, key) {
 }
 
 /** Returns, for each count, a description of every case. */
-export function check({ chats, runs, leftOver, unprovoked, violations }) {
+export function check({ chats, runs, leftOver, unprovoked, violations, struck }) {
   const found = {
     lost: [],
     'run twice': [],
@@ -40,7 +40,9 @@ export function check({ chats, runs, leftOver, unprovoked, violations }) {
     const note = (count, cases) => found[count].push(...cases.map((what) => `${chat.id}: ${what}`))
     const names = new Set(chat.jobs.map(({ name }) => name))
     const ran = runs.filter(({ name }) => names.has(name))
-    const { unanswered, inGap, spareFailures } = balanceOf(chat)
+    // What reached the agent had arrived, whatever the store says of it now.
+    const jobs = chat.jobs.map((job) => (runsByName.has(job.name) ? { ...job, stored: true } : job))
+    const { unanswered, inGap, spareFailures } = balanceOf({ ...chat, jobs })
 
     note('lost', [...unanswered, ...missingFiles(chat, runsByName)])
     note('intake gap', inGap)
@@ -53,6 +55,11 @@ export function check({ chats, runs, leftOver, unprovoked, violations }) {
     // No repeat of one send explains an answer and a failure for the same message.
     const answered = new Set(chat.seen.filter(({ type }) => type === 'answer').map(({ name }) => name))
     note('shown twice', chat.seen.filter(({ type, name }) => type === 'failure' && answered.has(name)).map(keyOf))
+    // Without its run on record, the checks of what the agent was asked would pass unseen.
+    note(
+      'lost',
+      [...answered].filter((name) => !runsByName.has(name)).map((name) => `the run of ${name}`),
+    )
 
     const foreign = [...chat.seen, ...chat.streamed].filter(({ name }) => name?.startsWith('job') && !names.has(name))
     note('wrong chat', foreign.map(keyOf))
@@ -61,10 +68,13 @@ export function check({ chats, runs, leftOver, unprovoked, violations }) {
       if (chatOfSession.get(sessionId) !== chat) note('wrong chat', [`${name} ran in another chat's session`])
     }
   }
+
+  const repeats = found['repeated send'].length
+  const faults = Object.values(struck).reduce((sum, count) => sum + count, 0)
+  if (repeats > faults) found['shown twice'].push(`${faults} faults do not explain ${repeats} repeated sends`)
   return found
 }
 
-/** A failure line in a chat app does not name its message, so each stands for one that has no answer. */
 export function balanceOf({ channel, jobs, seen }) {
   const ends = seen.filter(({ type }) => type === 'answer' || type === 'failure')
   const ended = new Set(ends.map(({ name }) => name))
@@ -72,12 +82,31 @@ export function balanceOf({ channel, jobs, seen }) {
   const isInGap = ({ stored, struckInTransit }) => WITH_GAP.includes(channel) && stored === false && struckInTransit
   const neverStored = open.filter((job) => job.stored === false && !isInGap(job))
   const owed = open.filter(({ stored }) => stored !== false)
-  const failures = ends.filter(({ name }) => !name).length
+  const { untold, spareFailures } = matchFailures(jobs, owed, ends)
   return {
-    unanswered: [...neverStored, ...owed.slice(failures)].map(({ name }) => name),
+    unanswered: [...neverStored, ...untold].map(({ name }) => name),
     inGap: open.filter(isInGap).map(({ name }) => name),
-    spareFailures: Math.max(0, failures - owed.length),
+    spareFailures,
   }
+}
+
+/**
+ * A failure line in a chat app does not name its message. It stands for one that is `owed` an end, and only for one
+ * whose turn it was: a line that is repeated must not cover a loss elsewhere in the chat.
+ */
+function matchFailures(jobs, owed, ends) {
+  const inLine = jobs.filter(({ kind }) => kind !== 'schedule')
+  const placesOf = (some) => some.map((job) => ends.findIndex(({ name }) => name === job.name)).filter((at) => at >= 0)
+  const free = new Set(ends.flatMap(({ name }, at) => (name ? [] : at)))
+  const take = (after, before) => free.delete([...free].find((at) => at > after && at < before))
+
+  const untold = inLine.filter(
+    (job, n) =>
+      owed.includes(job) &&
+      !take(Math.max(...placesOf(inLine.slice(0, n))), Math.min(...placesOf(inLine.slice(n + 1)))),
+  )
+  untold.push(...owed.filter(({ kind }) => kind === 'schedule' && !take(-1, ends.length)))
+  return { untold, spareFailures: free.size }
 }
 
 function missingFiles({ jobs, seen }, runsByName) {

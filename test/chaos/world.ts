@@ -109,13 +109,13 @@ export class World {
 
   /** The one look inside: only the store can tell a message that never arrived from one that was lost later. */
   async markIntake() {
-    for (const chat of [...this.chats.wechat, ...this.chats.whatsapp]) {
+    for (const chat of this.chats.wechat) {
       const binding = await this.gateway.call('store', 'bindings', 'find', [chat.id])
       const history = binding && (await this.gateway.call('store', 'history', 'of', [chat.id, binding.conversation]))
       const stored = new Set(JSON.stringify(history?.messages ?? []).match(/\bjob\d+/g))
       const strikes = this.#strikes.filter(({ channel }) => channel === chat.channel)
       for (const job of chat.jobs) {
-        job.stored = stored.has(job.name)
+        job.stored ||= stored.has(job.name)
         job.struckInTransit = job.handedOutAt.some((out) => strikes.some(({ at }) => Math.abs(at - out) < TRANSIT_MS))
       }
     }
