@@ -11,7 +11,7 @@ const MAX_MESSAGES_A_TURN = 100
 
 const string = (description: string): object => ({ type: 'string', description })
 
-export function textIn(input: unknown, key: string): string {
+function textIn(input: unknown, key: string): string {
   const value: unknown = Object(input)[key]
   if (typeof value !== 'string' || !value.trim()) throw new Error(`"${key}" must be a string that is not blank.`)
   return value.toWellFormed()

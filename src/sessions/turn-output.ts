@@ -8,7 +8,7 @@ import { mayAnswer } from './questions.js'
 import type { Surroundings } from './surroundings.js'
 import { WholeCharacters } from './whole-characters.js'
 
-export const MAX_ANSWER_LENGTH = 64 * 2 ** 20
+const MAX_ANSWER_LENGTH = 64 * 2 ** 20
 const FIRST_CHECKPOINT_MS = 200
 const CHECKPOINT_MS = 1000
 

@@ -13,7 +13,7 @@ export const anyText = fc.oneof(
 )
 
 /** The objects among the constants cannot be turned into a string. */
-export const anyJson = fc.oneof(anyText, fc.jsonValue({ maxDepth: 2 }), fc.constantFrom(null, [null], { toString: 1 }))
+const anyJson = fc.oneof(anyText, fc.jsonValue({ maxDepth: 2 }), fc.constantFrom(null, [null], { toString: 1 }))
 
 /** A value like `sample`, in which here and there a part is missing or is something else. */
 export function like(sample) {

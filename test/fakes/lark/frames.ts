@@ -20,7 +20,7 @@ const Frame = protobuf
 
 export const SERVICE = 33
 export const CONTROL = 0
-export const DATA = 1
+const DATA = 1
 
 export function encode(method, fields, payload) {
   const headers = Object.entries(fields).map(([key, value]) => ({ key, value: String(value) }))

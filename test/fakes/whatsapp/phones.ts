@@ -27,7 +27,7 @@ export const lidOf = (user) => `${LID_PREFIX}${userOf(user)}@lid`
 export const personAt = (jid) => `${userOf(jid).slice(jid.endsWith('@lid') ? LID_PREFIX.length : 0)}@${SERVER}`
 
 /** The public keys that a session starts from. Without a pre-key it starts from the signed one alone. */
-export const bundleOf = ({ registrationId, identity, signedPreKey }, preKey) => [
+const bundleOf = ({ registrationId, identity, signedPreKey }, preKey) => [
   node('registration', {}, encodeBigEndian(registrationId)),
   node('type', {}, KEY_BUNDLE_TYPE),
   node('identity', {}, identity),
