@@ -4,7 +4,6 @@ import { codeOf, GatewayError } from '../base/errors.js'
 import type { Log } from '../base/log.js'
 import { VERSION } from '../base/version.js'
 import type { Wishes } from '../channels/contract.js'
-import { phrases } from '../chat/phrases/index.js'
 import type { ChannelConfig, Config } from '../config/config.js'
 import { runningRecord } from '../control/client.js'
 import { serveControl } from '../control/server.js'
@@ -13,6 +12,7 @@ import { createSocketFolder, newSocketPath } from '../os/sockets.js'
 import type { AgentSettings } from '../protocols/settings.js'
 import { Store } from '../store/store.js'
 import { endLeftoverAgents } from './agent-children.js'
+import { agentWarnings } from './agent-warnings.js'
 import { ChannelChild } from './channel-child.js'
 import { type ChannelChanges, ChannelSet } from './channel-set.js'
 import { Chores } from './chores.js'
@@ -226,17 +226,7 @@ export class Gateway {
   }
 
   #warnAboutAgent(): void {
-    const { agents, budget, channels, defaultAgent, policy } = this.services.config
-    for (const id of new Set([defaultAgent, ...channels.flatMap(({ agent }) => agent ?? [])])) {
-      const { asks, label, nodeAdvice, type } = agents[id] as AgentSettings
-      if (nodeAdvice) this.log.warn(nodeAdvice)
-      if (asks) this.log.warn(`${label}: ${phrases.en.status.asks[asks]}`)
-      if (type === 'llm' && budget.dailyUsd !== undefined && budget.dailyTokens === undefined)
-        this.log.warn(
-          `${label}: This agent reports no cost, so budget.dailyUsd does not limit it. Set budget.dailyTokens.`,
-        )
-    }
-    if (policy.default === 'allow') this.log.warn(phrases.en.status.autoApprove)
+    for (const warning of agentWarnings(this.services.config)) this.log.warn(warning)
   }
 
   async #stop(): Promise<void> {

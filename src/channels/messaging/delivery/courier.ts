@@ -1,6 +1,4 @@
 import { Mailbox, type Reply as ReplyTo } from '../../../actors/mailbox.js'
-import { messageOf } from '../../../base/errors.js'
-import { shorten } from '../../../base/text.js'
 import { originLine } from '../../../chat/describe.js'
 import {
   type Answer,
@@ -13,9 +11,10 @@ import {
 } from '../../../chat/messages.js'
 import { phrases } from '../../../chat/phrases/index.js'
 import type { Answered, Question, TurnEvent } from '../../../chat/turn-events.js'
-import { type Block, render } from '../../../markup/index.js'
+import type { Block } from '../../../markup/index.js'
 import type { Entry, LedgerPage, Send, SendBody } from '../../../store/ledger.js'
 import { Allowance } from './allowance.js'
+import { closeButtons } from './close-buttons.js'
 import { compose, composeQuestion, digestOf, textBlocks, withPrefix } from './compose.js'
 import { Presence } from './presence.js'
 import type { Line, PaceClock, Route } from './route.js'
@@ -158,7 +157,7 @@ export class Courier {
     { questionId, verdict, in: answeredIn }: Pick<Answered, 'questionId' | 'verdict' | 'in'>,
   ): Promise<void> {
     if (mark.asking !== questionId) return
-    const { line, chat, localId, say } = this.#route
+    const { line, chat, say } = this.#route
     mark.asking = undefined
     this.#turn?.presence.noteShown()
     await this.#queue.withdraw(questionId)
@@ -168,14 +167,7 @@ export class Courier {
       ? answeredIn !== chat && sent?.state === 'sent' && !sent.buttons && this.#allowance.left > 1
       : verdict !== say.approval.withdrawn
     await this.#post('notice', textBlocks(tell ? verdict : undefined), { mark })
-
-    if (!sent?.buttons || !sent.messageId || !line.online || Date.now() < this.#route.clock.blockedUntil) return
-    const asked = shorten(sent.plain.slice(0, sent.plain.lastIndexOf('1. ')).trim(), 1000)
-    const [closed] = render(textBlocks(`${asked}\n\n${verdict}`), line.connector.capabilities)
-    // Buttons that stay do no harm: each names its question.
-    line.connector
-      .closeQuestion?.(localId, sent.messageId, closed?.text ?? '')
-      .catch((error) => line.context.log.debug(messageOf(error)))
+    if (sent) closeButtons(this.#route, sent, verdict)
   }
 
   async #onReply(reply: Reply): Promise<void> {
