@@ -13,7 +13,7 @@ export const chatFolder = (root: string, chat: Chat): string =>
   join(root, `chat-${createHash('sha256').update(chat).digest('hex').slice(0, 16)}`)
 
 /** A sender's file name as one that is harmless on every system. */
-function safeName(name: string): string {
+export function safeName(name: string): string {
   const last = name.toWellFormed().split(/[/\\]/).findLast(Boolean) ?? ''
   const plain = last.replace(/[\p{Cc}<>:"|?*]/gu, '_').replace(/^\s+|[\s.]+$/g, '') || 'file'
   const extension = extname(plain).length <= 12 ? extname(plain) : ''
