@@ -1,32 +1,9 @@
 import t from 'tap'
 import { measure, render } from '../../src/markup/index.js'
+import { AS_WRITTEN } from './as-written.js'
 import { format, MARKUPS, markdown, reader, readTelegramHtml, shownAsText, texts } from './support.js'
 
 const one = (source, markup) => texts(markdown(source), markup).join('<next message>')
-
-const AS_WRITTEN = [
-  'my_var_name',
-  '2*3*4',
-  'https://x.test/a_b_c',
-  'Array<string>',
-  'a < b && c',
-  '__init__.py',
-  'C:\\Users\\x\\_a',
-  '\\\\server\\share\\.git',
-  'src/**/*.ts and lib/**/*.js',
-  '**/dist/**',
-  '*.test.*',
-  '~/a ~/b',
-  'x**2 + y**2',
-  '(a+b)*(c+d)*(e+f)',
-  'f(*args, **kwargs)',
-  '/* note */',
-  'make \\\nall',
-  'first\nsecond',
-  '[1]: notes',
-  '<script>alert(1)</script>',
-  '<at user_id="all"></at>',
-]
 
 t.test('names, paths, globs, sums and tags are shown as written', async (t) => {
   for (const source of AS_WRITTEN) {

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs'
 import { text as textOf } from 'node:stream/consumers'
 import t from 'tap'
+import { AS_WRITTEN } from '../markup/as-written.js'
 import { steps, TOKEN } from '../support/gateway.js'
 import { NEEDS_BROWSER, startWeb } from './browser.js'
 
@@ -25,6 +26,14 @@ t.test('the web chat', NEEDS_BROWSER, async (t) => {
     t.equal(await chat.page.evaluate(() => localStorage['tia-gateway:http:token']), TOKEN)
     t.match(await chat.page.evaluate(() => window.__TIA_GATEWAY_BOOT__), { sessionsPath: '/chat/sessions' })
     t.same(chat.errors, [])
+  })
+
+  t.test('names, paths, globs and sums are shown as written, and emphasis beside them still works', async (t) => {
+    const chat = await visit(t)
+    await chat.send(steps([...AS_WRITTEN, '> **one**, *two*. **2*3** (a)*(b)*(c) `2*3`'].join('\n\n')))
+    await chat.settled()
+    t.same(await chat.answers.locator('p').allTextContents(), [...AS_WRITTEN, 'one, two. 2*3 (a)*(b)*(c) 2*3'])
+    t.same(await chat.answers.locator('strong, em').allInnerTexts(), ['one', 'two', '2*3'])
   })
 
   t.test('a reload in mid-answer keeps the answer, the queue and the draft', async (t) => {

@@ -4,11 +4,16 @@ import remarkCjkFriendly from 'remark-cjk-friendly/parseOnly'
 import remarkGfm from 'remark-gfm'
 import remend from 'remend'
 import { useWords } from '../words.js'
+import { remarkAsWritten } from './as-written.js'
 import { blocksOf } from './blocks.js'
 import { Code } from './code.js'
 import { ExternalLink } from './link.js'
 
-const PLUGINS: Options['remarkPlugins'] = [[remarkGfm, { singleTilde: false }], remarkCjkFriendly]
+const pluginsFor = (text: string): Options['remarkPlugins'] => [
+  [remarkGfm, { singleTilde: false }],
+  remarkCjkFriendly,
+  [remarkAsWritten, text],
+]
 
 /** Loading a remote image would tell its host whatever the agent put in the address. */
 function ImageLink({ src, alt }: { src?: string; alt?: string }) {
@@ -34,13 +39,13 @@ const COMPONENTS: Components = {
 }
 
 const Block = memo(({ text }: { text: string }) => (
-  <ReactMarkdown remarkPlugins={PLUGINS} components={COMPONENTS}>
+  <ReactMarkdown remarkPlugins={pluginsFor(text)} components={COMPONENTS}>
     {text}
   </ReactMarkdown>
 ))
 
 export const Markdown = memo(({ text, streaming }: { text: string; streaming: boolean }) => {
-  // A finished text is parsed whole, as a link may be defined in another block.
+  // A finished text is parsed whole, as a footnote may be defined in another block.
   const blocks = streaming ? blocksOf(text) : [text]
   return (
     <div className="markdown">

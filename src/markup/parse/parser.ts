@@ -1,6 +1,7 @@
 // markdown-it, taught to leave alone the names, paths, globs and sums that coding agents write outside code spans.
 import MarkdownIt, { type StateBlock, type StateInline, type Token } from 'markdown-it'
 import cjkFriendly from 'markdown-it-cjk-friendly'
+import { literalAt, starsAt } from './as-written.js'
 
 /** A quote takes one level and a list two. */
 const DEEPEST_LEVEL = 20
@@ -34,28 +35,8 @@ parser.block.ruler.before('blockquote', 'too_deep', tooDeep)
 // Last in the chain, this rule is only ever asked whether a line ends a block.
 parser.block.ruler.push('quote_end', (state) => state.parentType === 'blockquote', { alt: ['blockquote'] })
 
-// Each pattern starts at a character where markdown-it stops to try its rules. Bounds keep a failed try cheap.
-const LITERAL = new RegExp(
-  [
-    // The rest of a URL, short of the punctuation around it.
-    /(?<=[a-z]):\/\/(?:[\w\-.~:/?#@!$&+,;=%]|\*(?!\*)){0,2000}[a-zA-Z\d/=]/,
-    // A Windows path, known by its drive or by a backslash that escapes nothing.
-    /(?:(?<=\b[A-Za-z]:)|(?=[\\\w.$~-]{0,60}\\[\p{L}\p{N}]))\\[\\\p{L}\p{N}_.$~-]*/u,
-    // A shell command that goes on in the next line.
-    /\\(?=\n)/,
-    // `__init__`
-    /(?<!\w)__[a-zA-Z\d]\w{0,60}?__(?!\w)/,
-    // `**/dist/**`
-    /\*\*\/[\w./-]{1,100}\/\*\*/,
-  ]
-    .map((pattern) => pattern.source)
-    .join('|'),
-  'uy',
-)
-
 function literal(state: StateInline, silent: boolean): boolean {
-  LITERAL.lastIndex = state.pos
-  const text = LITERAL.exec(state.src)?.[0].slice(0, state.posMax - state.pos)
+  const text = literalAt(state.src, state.pos)?.slice(0, state.posMax - state.pos)
   if (!text) return false
   if (!silent) state.pending += text
   state.pos += text.length
@@ -63,19 +44,12 @@ function literal(state: StateInline, silent: boolean): boolean {
 }
 parser.inline.ruler.after('text', 'literal', literal)
 
-// These see a run of stars with one character before it and two after.
-/** `2*3`, `x**2`, `src/*`, `src/**` before a slash, `*.ts` after a slash */
-const STARS_AS_TEXT = /^(?:[a-zA-Z\d]\*[a-zA-Z\d(]|[a-zA-Z\d]\*\*\d|\/\*(?!\*)|\/\*\*(?:\/|\.\w))/
-/** `a**b`, `(a)*(b)`, `*.ts`, the end of a C comment */
-const STARS_THAT_OPEN_NOTHING = /^(?:[\w)\]]\*+[\w(]|\w\*+[,.]|.\*(?:\.\w|\/))/s
-
 parser.inline.State = class extends parser.inline.State {
   override scanDelims(start: number, canSplitWord: boolean) {
     const run = super.scanDelims(start, canSplitWord)
     if (this.src[start] !== '*') return run
-    const context = (this.src[start - 1] ?? ' ') + this.src.slice(start, start + run.length + 2)
-    if (STARS_AS_TEXT.test(context)) return { ...run, can_open: false, can_close: false }
-    return STARS_THAT_OPEN_NOTHING.test(context) ? { ...run, can_open: false } : run
+    const { mayOpen, mayClose } = starsAt(this.src, start, run.length)
+    return { ...run, can_open: run.can_open && mayOpen, can_close: run.can_close && mayClose }
   }
 }
 
