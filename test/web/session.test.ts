@@ -8,7 +8,7 @@ const COLOURS = asking({ type: 'string', enum: ['red', 'blue'] })
 
 t.test('a session in the web chat', NEEDS_BROWSER, async (t) => {
   const { gateway, visit } = await startWeb(t, (config, { home }) => {
-    config.protocol = { agent: home.agent('modes'), agents: { other: { ...home.agent(), label: 'Other' } } }
+    config.protocol = { agent: home.agent('modes'), agents: { other: { ...home.agent('options'), label: 'Other' } } }
   })
 
   t.test('keeps the name that it is given', async (t) => {
@@ -75,6 +75,23 @@ t.test('a session in the web chat', NEEDS_BROWSER, async (t) => {
     await picker('Agent').selectOption('other')
     await picker('Mode').waitFor({ state: 'detached' })
     t.equal(await picker('Agent').inputValue(), 'other')
+  })
+
+  t.test('a model is picked by keyboard, and nothing on the way to it', async (t) => {
+    const chat = await visit(t)
+    const picker = (name) => chat.page.getByRole('combobox', { name, exact: true })
+    await picker('Agent').selectOption('other')
+    await chat.settled()
+    await chat.button('Model and mode…').click()
+    await chat.settled(2)
+    await picker('Model').press('ArrowDown')
+    await chat.page.locator('select:open').waitFor()
+    for (const key of ['ArrowDown', 'ArrowUp', 'ArrowDown', 'Enter']) await chat.page.keyboard.press(key)
+    t.same((await chat.settled(3)).slice(4), ['/model large', 'model: large'])
+    await picker('Thinking').selectOption('high')
+    await chat.settled(4)
+    await chat.page.reload()
+    t.same([await picker('Model').inputValue(), await picker('Thinking').inputValue()], ['large', 'high'])
   })
 
   t.test('a large file is fetched with the token', async (t) => {

@@ -52,12 +52,25 @@ interface PickerProps {
   onPick(value: string): void
 }
 
+/** On a closed list these keys would choose at once: one arrow could pick a mode that never asks. */
+function openInsteadOfChoosing(event: React.KeyboardEvent<HTMLSelectElement>): void {
+  const { key, ctrlKey, metaKey, altKey, currentTarget: list } = event
+  if (ctrlKey || metaKey || altKey || !list.showPicker || !/^(Arrow|Page|Home|End|\S$)/.test(key)) return
+  event.preventDefault()
+  list.showPicker()
+}
+
 function Picker({ label, value, choices, onPick }: PickerProps) {
   const listed = choices.some((choice) => choice.value === value) ? choices : [{ value, name: value }, ...choices]
   return (
     <label>
       {label}{' '}
-      <select aria-label={label} value={value} onChange={(event) => onPick(event.target.value)}>
+      <select
+        aria-label={label}
+        value={value}
+        onKeyDown={openInsteadOfChoosing}
+        onChange={(event) => onPick(event.target.value)}
+      >
         {listed.map((choice) => (
           <option key={choice.value} value={choice.value}>
             {choice.name}
