@@ -105,6 +105,59 @@ t.test('the dashboard', NEEDS_BROWSER, async (t) => {
     t.match(await view.page.getByRole('img', { name: /^Tokens/ }).getAttribute('aria-label'), /: 1\.5K$/)
   })
 
+  t.test('by keyboard, the focus stays in sight and Enter adds an entry without saving', async (t) => {
+    const link = `${gateway.link('http').dashboardLink}/config`
+    const view = await visit(t, { link, viewport: { width: 390, height: 600 } })
+    const unfold = (text) => view.page.locator('summary', { hasText: text }).first().press('Enter')
+    await unfold('gateway')
+    await view.page.locator('[name="gateway.language"]').waitFor()
+    const covered = []
+    for (const key of [...Array(12).fill('Tab'), ...Array(12).fill('Shift+Tab')]) {
+      await view.page.keyboard.press(key)
+      const isCovered = await view.page.locator(':focus').evaluate((focused) => {
+        const { x, y, width, height } = focused.getBoundingClientRect()
+        return !focused.contains(document.elementFromPoint(x + width / 2, y + height / 2))
+      })
+      if (isCovered) covered.push(key)
+    }
+    t.same(covered, [])
+    for (const text of ['protocol', /^agents/]) await unfold(text)
+    await view.page.getByLabel('Name of a new entry').fill('helper')
+    await view.page.keyboard.press('Enter')
+    await view.sees('helper', 'summary')
+    t.notOk(view.requests.some((request) => request.url().endsWith('saveConfig')))
+  })
+
+  t.test('unsaved changes outlast another screen, and a save that does not arrive', async (t) => {
+    const view = await open(t, 'config')
+    const unfold = () => view.page.locator('summary', { hasText: 'budget' }).first().click()
+    const field = view.page.locator('[name="budget.dailyUsd"]')
+    await unfold()
+    await field.fill('3')
+    await view.page.getByRole('link', { name: 'Actors' }).click()
+    await view.sees('supervisor', '.tree')
+    await view.page.getByRole('link', { name: 'Config' }).click()
+    await unfold()
+    t.equal(await field.inputValue(), '3')
+    await view.page.context().setOffline(true)
+    await view.button('Save and apply').click()
+    await view.sees('connection closed', '[role=status]')
+    t.equal(await field.inputValue(), '3')
+  })
+
+  t.test('a secret that is typed over and emptied again stays, also after its channel has moved up', async (t) => {
+    const view = await open(t, 'config')
+    const unfold = (text) => view.page.locator('summary', { hasText: text }).first().click()
+    for (const text of ['channels', 'telegram']) await unfold(text)
+    await view.page.locator('input[name^="channels.3."][placeholder*=unchanged]').fill('second thoughts')
+    await view.button('Remove: channels.1').click()
+    await unfold('telegram')
+    const secret = view.page.locator('input[name^="channels.2."][type=password]')
+    await secret.fill('')
+    t.match(await secret.getAttribute('placeholder'), 'unchanged')
+    await view.sees('Unsaved changes: 1', '[role=status]')
+  })
+
   t.test('saves the config with its comments, variables and secrets, and applies it', async (t) => {
     const variable = '${LANGUAGE_CHOICE}'
     const written = JSON.stringify({ ...gateway.config, gateway: { language: variable } }, null, 2)

@@ -85,7 +85,7 @@ const en = {
     discard: 'Discard',
     unsaved: (count: number) => `Unsaved changes: ${count}`,
     cutOff:
-      'The connection closed, as it does when this channel restarts. Once it is back, the form shows what is saved.',
+      'The connection closed, as it does when this channel restarts. Changes that were not saved stay in the form.',
   },
 }
 
@@ -173,7 +173,7 @@ const zh: typeof en = {
     save: '保存并应用',
     discard: '放弃修改',
     unsaved: (count) => `${count} 处修改未保存`,
-    cutOff: '连接已断开，本渠道重启时会这样。恢复后，表单会显示已保存的内容。',
+    cutOff: '连接已断开，本渠道重启时会这样。未保存的修改仍留在表单中。',
   },
 }
 

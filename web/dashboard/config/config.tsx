@@ -1,16 +1,29 @@
 import { useState } from 'react'
 import type { ConfigForm } from '../../../src/supervisor/dashboard/config-form.js'
 import { Problem } from '../../problem.js'
+import { Store, useStore } from '../../store.js'
 import { call, isOutage, useLive } from '../calls.js'
 import { useDashboardWords } from '../words.js'
-import { type Edit, edited, samePath, valueAt, withEdit } from './edits.js'
+import { type Edit, edited, valueAt, withEdit, withoutEditsTo } from './edits.js'
 import { Entries, type Form, FormContext } from './fields.js'
+
+interface Draft {
+  /** Edits stay with the config that they were made to. */
+  base: ConfigForm
+  edits: Edit[]
+  /** It was sent, and no answer came. Only a changed config tells that it arrived. */
+  unconfirmed?: boolean
+}
+
+/** It outlasts a look at another screen. */
+const unsaved = new Store<{ draft?: Draft }>({})
+const setDraft = (draft: Draft | undefined): void => unsaved.update({ draft })
 
 export function Config() {
   const words = useDashboardWords().config
   const { data: saved, problem, refresh } = useLive(3000, 'readConfig')
-  /** Edits stay with the config that they were made to. */
-  const [draft, setDraft] = useState<{ base: ConfigForm; edits: Edit[] }>()
+  const { draft: kept } = useStore(unsaved)
+  const draft = kept?.unconfirmed && saved && saved.version !== kept.base.version ? undefined : kept
   const [outcome, setOutcome] = useState<{ note?: string; failure?: string }>({})
   const [saving, setSaving] = useState(false)
   const base = draft?.base ?? saved
@@ -23,22 +36,19 @@ export function Config() {
   }
   const form: Form = {
     edit: (edit) => change(withEdit(edits, edit)),
-    undo: (path) => change(edits.filter((edit) => !samePath(edit.path, path))),
-    before: (path) => valueAt(edits.filter((edit) => !samePath(edit.path, path)).reduce(edited, base.value), path),
+    undo: (path) => change(withoutEditsTo(edits, path)),
+    before: (path) => valueAt(withoutEditsTo(edits, path).reduce(edited, base.value), path),
   }
 
   const save = async (event: React.SyntheticEvent) => {
     event.preventDefault()
     setSaving(true)
     try {
-      const note = await call('saveConfig', base.version, edits as never).catch((error) => {
-        if (isOutage(error)) return words.cutOff
-        throw error
-      })
+      setOutcome({ note: await call('saveConfig', base.version, edits as never) })
       setDraft(undefined)
-      setOutcome({ note })
     } catch (error) {
-      setOutcome({ failure: (error as Error).message })
+      if (isOutage(error)) setDraft({ base, edits, unconfirmed: true })
+      setOutcome(isOutage(error) ? { note: words.cutOff } : { failure: (error as Error).message })
     }
     setSaving(false)
     refresh()

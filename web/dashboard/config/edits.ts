@@ -7,7 +7,7 @@ export interface Edit {
   value?: unknown
 }
 
-export const samePath = (one: Path, other: Path): boolean => JSON.stringify(one) === JSON.stringify(other)
+const samePath = (one: Path, other: Path): boolean => JSON.stringify(one) === JSON.stringify(other)
 
 export const valueAt = (root: unknown, path: Path): unknown => path.reduce((value, key) => Object(value)[key], root)
 
@@ -25,4 +25,18 @@ export function withEdit(edits: Edit[], edit: Edit): Edit[] {
   const last = edits.at(-1)
   const replaces = last?.value !== undefined && edit.value !== undefined && samePath(last.path, edit.path)
   return [...(replaces ? edits.slice(0, -1) : edits), edit]
+}
+
+/** Follows the field back through the edits, as it moved up whenever an earlier entry of its list was removed. */
+export function withoutEditsTo(edits: Edit[], field: Path): Edit[] {
+  let place = field
+  const kept: Edit[] = []
+  for (const edit of edits.toReversed()) {
+    const depth = edit.path.length - 1
+    const [removed, own] = [edit.value === undefined && edit.path[depth], place[depth]]
+    const inList = typeof removed === 'number' && samePath(edit.path.slice(0, depth), place.slice(0, depth))
+    if (inList && typeof own === 'number' && removed <= own) place = place.with(depth, own + 1)
+    if (!samePath(edit.path, place)) kept.unshift(edit)
+  }
+  return kept
 }

@@ -177,6 +177,12 @@ function AddKey({ schema, path, taken }: { schema: Schema; path: Path; taken: Pa
     form.edit({ path: [...path, key], value: blankOf(schema) })
     setTyped('')
   }
+  function onKeyDown(event: React.KeyboardEvent) {
+    if (event.key !== 'Enter' || event.nativeEvent.isComposing) return
+    // Otherwise it would save the form, without this entry.
+    event.preventDefault()
+    add()
+  }
   return (
     <div className="adding">
       <input
@@ -184,6 +190,7 @@ function AddKey({ schema, path, taken }: { schema: Schema; path: Path; taken: Pa
         placeholder={words.newKey}
         value={typed}
         onChange={(event) => setTyped(event.target.value)}
+        onKeyDown={onKeyDown}
       />
       <RowButton label={words.add} of={path.join('.')} onClick={add} />
     </div>
