@@ -112,8 +112,10 @@ t.test('the web chat', NEEDS_BROWSER, async (t) => {
     await chat.send('ask make one | make two')
     await chat.button('Deny').press('Enter')
     await chat.sees('make two', '.approval code')
+    // The second half of a double click was meant for the first request.
+    await chat.button('Deny').dispatchEvent('click', { detail: 2 })
     await chat.send('/approve')
-    await chat.sees('outcome:reject_once,allow_once')
+    t.match(await chat.page.getByText('outcome:').innerText(), 'outcome:reject_once,allow_once')
   })
 
   t.test('stop ends a turn, also one that waits for an approval', async (t) => {

@@ -19,7 +19,8 @@ export function Approval({ question, onAnswer }: { question: Question; onAnswer(
             type="button"
             className={choice === 'once' ? 'button primary' : 'button'}
             title={question.options.find(({ id }) => id === choice)?.label}
-            onClick={() => onAnswer(choice)}
+            // The next request takes this one's place, where the rest of a double click would land.
+            onClick={({ detail: clicks }) => clicks < 2 && onAnswer(choice)}
           >
             {words[choice]}
           </button>
