@@ -52,6 +52,9 @@ function createProgram(): Command {
     .description('run the gateway as a service, with JSON lines for output')
     .action(async (_options, command) => (await import('./run.js')).supervise(optionsOf(command)))
   addSetupCommands(program)
+  reporting(program.command('host'))
+    .description("lend this machine's agents to a gateway elsewhere, over NATS")
+    .action(async (_options, command) => (await import('./host.js')).host(optionsOf(command)))
   reporting(program.command('agents'))
     .description('list the agents, and which are installed')
     .action(async (_options, command) => (await import('./agents.js')).agents(optionsOf(command)))
@@ -94,6 +97,9 @@ function createProgram(): Command {
     .argument('[chat]', '<channel id>:<chat id>, whose conversation each new session joins')
     .action(async (chat, _options, command) => (await import('./acp/command.js')).serveAcp(chat, optionsOf(command)))
   addOperatingCommands(program)
+  program
+    .command('help [command]', { hidden: true })
+    .action((name) => (program.commands.find((command) => command.name() === name) ?? program).help())
   addExamples(program)
   return program
 }

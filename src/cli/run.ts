@@ -10,6 +10,7 @@ import { logFileOf, withLogFile } from './log-file.js'
 import { jsonLines, plainLines } from './log-formats.js'
 import { terminalOperator } from './operator.js'
 import { type CommonOptions, print, printable } from './output.js'
+import { shrinkWhenQuiet } from './shrink.js'
 
 export interface RunOptions extends CommonOptions, Overrides, Wishes {
   verbose?: boolean
@@ -27,7 +28,11 @@ export async function start(options: RunOptions): Promise<void> {
     operator: terminalOperator,
   })
   const agent = config.agents[config.defaultAgent]
-  print(printable(`\n  Agent: ${agent?.label} in ${agent?.cwd}\n  Log: ${logFileOf(config.gateway.name)}`))
+  print(
+    printable(
+      `\n  Agent: ${agent?.label} ${agent?.host ? `on host ${agent.host}` : `in ${agent?.cwd}`}\n  Log: ${logFileOf(config.gateway.name)}`,
+    ),
+  )
   for (const { channelId, webLink, token } of gateway.links()) {
     // A token goes to a terminal, or to whoever asked for the link with --web; never by default into a captured log.
     const shown = !token || process.stdout.isTTY || options.web
@@ -86,6 +91,7 @@ async function run(
   const reload = (): void => void starting.then((gateway) => gateway.reload()).catch(() => {})
   const signalled = stopSignal(options.operator ? undefined : reload)
   const gateway = await starting
+  shrinkWhenQuiet()
   const { directory, file } = config.origin
   if (file)
     await rememberConfig(directory, file).catch((error) =>

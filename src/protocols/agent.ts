@@ -62,7 +62,7 @@ export interface AgentSession {
 export interface Prompt {
   text: string
   /** Each is named to the agent by its path. Those that are `inline` are also given whole, if it takes their kind. */
-  files: ReceivedFile[]
+  files: (ReceivedFile & { pathOnHost?: string })[]
   /** For the lines that the agent's program says itself. English unless given. */
   language?: Language
 }

@@ -60,8 +60,10 @@ export class Conversation implements ConversationView {
       onEvent: (event) => this.#onAgentEvent(event),
       onNews: (line) => this.work?.messages[0] && this.#voice.notice(this.work.messages[0], line),
     })
-    this.#permissions = new Permissions(around, () => this.keeper.territory)
-    this.outgoing = new OutgoingFiles(around, this.keeper, (call) => this.judge(call))
+    this.#permissions = new Permissions(around, this.keeper)
+    this.outgoing = new OutgoingFiles(around, this.keeper, (call) =>
+      this.#permissions.judgeThere(call, this.work?.messages[0]?.sender),
+    )
     this.#betweenTurns = new BetweenTurns(this.#voice, this.#permissions, this.outgoing)
     this.#queue = new QueueHead(around, this.#voice, () => this.mailbox.tell({ type: 'wake' }))
     this.mailbox = new Mailbox((message) => this.#receive(message), onCrash)
@@ -217,6 +219,7 @@ export class Conversation implements ConversationView {
   async #onWorkEnded(result: WorkResult): Promise<void> {
     const messages = this.work?.messages ?? []
     this.work = undefined
+    this.keeper.stopWaiting()
     if (result.type === 'rerun' && !this.#stopping)
       return this.#startTurn({ messages, prompt: result.prompt, started: false })
     if (result.type === 'abandoned')

@@ -5,9 +5,8 @@ import type { Chat } from '../chat/messages.js'
 import type { AgentOutput, ChatFile, ToolCall } from '../chat/turn-events.js'
 import { chatFolder } from '../media/chat-files.js'
 import { snapshot } from '../media/snapshot.js'
-import { resolvePath } from '../os/home.js'
 import type { Action } from '../policy/rules.js'
-import { locate } from '../policy/territory.js'
+import { pathToSend } from '../policy/ruling.js'
 import type { SessionKeeper } from './session-keeper.js'
 import type { Surroundings } from './surroundings.js'
 
@@ -20,9 +19,9 @@ type Approve = (call: ToolCall) => boolean | Promise<boolean>
 export class OutgoingFiles {
   readonly #around: Surroundings
   readonly #keeper: SessionKeeper
-  readonly #judge: (call: ToolCall) => Action
+  readonly #judge: (call: ToolCall) => Promise<Action>
 
-  constructor(around: Surroundings, keeper: SessionKeeper, judge: (call: ToolCall) => Action) {
+  constructor(around: Surroundings, keeper: SessionKeeper, judge: (call: ToolCall) => Promise<Action>) {
     this.#around = around
     this.#keeper = keeper
     this.#judge = judge
@@ -32,12 +31,8 @@ export class OutgoingFiles {
   async take(chat: Chat, written: string, approve: Approve = () => false): Promise<ChatFile> {
     const { mediaRoot, maxFileBytes } = this.#around.settings
     this.#keeper.admit(chat)
-    const { place, path } = locate(this.#keeper.territory, resolvePath(this.#keeper.cwd, written))
-    if (place !== 'inside')
-      throw new GatewayError(
-        'FILE_OUTSIDE',
-        `${written} is not in the agent's directory, or among the files of this chat.`,
-      )
+    const { remote, territory } = this.#keeper
+    const path = remote ? await remote.disk.pathToSend(remote.visit, written) : pathToSend(territory, written)
     const call: ToolCall = {
       id: randomUUID(),
       name: 'send_file',
@@ -45,10 +40,11 @@ export class OutgoingFiles {
       kind: 'read',
       paths: [path],
     }
-    const action = this.#judge(call)
+    const action = await this.#judge(call)
     if (action === 'deny' || (action === 'require_approval' && !(await approve(call)))) {
       throw new GatewayError('FILE_DENIED', `The policy does not let ${written} be read.`)
     }
+    if (remote) return remote.disk.fetch(remote.visit, path, chat)
     return snapshot(chatFolder(mediaRoot, chat), path, maxFileBytes)
   }
 

@@ -41,6 +41,18 @@ t.test('cancel, channel, history and clean', async (t) => {
   t.same(JSON.parse((await gateway.cli('clean', '--json')).stdout), { files: 0, records: 0 })
 })
 
+t.test("a script's prompt is a turn of its own, even if it looks like the answer to an open question", async (t) => {
+  const gateway = await Gateway.start(t)
+  const socket = await gateway.socket('a')
+  const asking = socket.send('ask make')
+  await socket.question()
+  await gateway.cli('send', 'ws:a', '--prompt', '1')
+  socket.send('/deny')
+  t.equal((await socket.end(asking)).text, 'outcome:reject_once')
+  await gateway.home.journaled('start', ({ text }) => text === '1')
+  t.match(await gateway.cli('log'), { stdout: /asked about a tool call.*denied a tool call \(execute\), by a person/s })
+})
+
 t.test('history tells what a platform has taken from what it has not', async (t) => {
   const stage = await Stage.start(t, PLATFORMS.telegram)
   const phone = stage.phone()
@@ -122,4 +134,19 @@ t.test('bash completes commands, their choices and their flags', async (t) => {
   t.equal(complete('channel', 'st'), 'start stop')
   t.equal(complete('-c', 'x.json', 'log', '--t'), '--tail')
   t.match(await home.cli(['log', '--help']), { stdout: /Examples:\n {2}tia-gateway log --tail/ })
+})
+
+t.test('every command has one list of examples, which "help" shows too', async (t) => {
+  const home = new Home(t)
+  const { stdout } = await home.cli(['help'])
+  const commands = /Commands:(.*)Examples:/s.exec(stdout)[1].match(/(?<=^ {2})[a-z]+/gm)
+  t.ok(commands.includes('acp'))
+  for (const command of commands) {
+    const [, ...lists] = (await home.cli(['help', command])).stdout.split('Examples:')
+    t.same(
+      lists.map((list) => list.includes(`tia-gateway ${command}`)),
+      [true],
+      command,
+    )
+  }
 })
