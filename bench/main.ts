@@ -8,9 +8,10 @@ import messaging from './scenarios/messaging.js'
 import state from './scenarios/state.js'
 import turns from './scenarios/turns.js'
 import viewers from './scenarios/viewers.js'
+import web from './scenarios/web.js'
 
 const words = process.argv.slice(2)
-const chosen = [...state, ...turns, ...viewers, ...messaging, ...content].filter(({ name }) =>
+const chosen = [...state, ...turns, ...viewers, ...messaging, ...content, ...web].filter(({ name }) =>
   words.every((word) => name.includes(word)),
 )
 const rounded = (value) => (value === undefined ? '' : Number(value.toPrecision(3)))
