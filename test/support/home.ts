@@ -14,7 +14,11 @@ import {
 import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { fileURLToPath } from 'node:url'
+import processOnSpawn from 'process-on-spawn'
 import { whenever } from './waiting.js'
+
+// tap would load its own hooks and signal handlers into every process that a test starts, and so into the gateway.
+processOnSpawn.removeAllListeners()
 
 export const ROOT = fileURLToPath(new URL('../../../', import.meta.url))
 export const BIN = join(ROOT, 'dist/tia-gateway.js')
