@@ -53,6 +53,18 @@ async function startAndTurns(gateway) {
 export default [
   { name: 'an empty store', run: async (scope) => startAndTurns(await gatewayWith(scope, 0, 0)) },
   {
+    name: 'from kill -9 to the next answer',
+    async run(scope) {
+      const gateway = await createGateway(scope).start()
+      const restart = async (n) => {
+        await gateway.kill('SIGKILL')
+        await gateway.start()
+        assert.equal(await CLIENTS.http(gateway, `chat-${n}`).ask(`echo ${n}`), String(n))
+      }
+      return { ms: await median(7, restart) }
+    },
+  },
+  {
     name: 'messages in the store',
     size: 100_000,
     run: async (scope, size) => startAndTurns(await gatewayWith(scope, 1000, size / 2000)),

@@ -90,6 +90,8 @@ t.test('a channel that keeps crashing is left alone until the operator restarts 
   const { threadId } = await gateway.actorWhen('thread/1', () => true)
   for (let next = threadId + 1; next <= threadId + 10; next++) gateway.home.write(`thread-${next}`, 'throw')
   await gateway.sabotage('channel/ws', 'throw')
+  // The delays add up to half a minute, which is too near the patience of a single wait.
+  for (const count of [5, 9, 10]) await gateway.actorWhen('channel/ws', ({ restarts }) => restarts >= count)
   t.match(await gateway.actorWhen('channel/ws', ({ state }) => state === 'failed'), {
     restarts: 11,
     detail: 'sabotage',

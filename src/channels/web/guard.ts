@@ -1,4 +1,4 @@
-import { createHash, timingSafeEqual } from 'node:crypto'
+import { hash, timingSafeEqual } from 'node:crypto'
 import type { IncomingHttpHeaders } from 'node:http'
 import type { ListenerSettings } from './settings.js'
 
@@ -18,7 +18,7 @@ const HOST = /^(\[[0-9a-f:.]+\]|[\w.-]+)(?::\d{1,5})?$/i
 
 export const isLoopback = (name: string): boolean => /^(localhost\.?|127(\.\d{1,3}){3}|\[::1\]|::1)$/i.test(name)
 
-const digest = (text: string): Buffer => createHash('sha256').update(text).digest()
+const digest = (text: string): Buffer => hash('sha256', text, 'buffer')
 
 /**
  * Who gets in. With a token, whoever has it. Without one, only this machine's own programs and pages: a foreign page

@@ -38,9 +38,11 @@ const stringOf = (value: unknown): string | undefined => (typeof value === 'stri
 const partsOf = (message: Json): Json[] => (Array.isArray(message.parts) ? message.parts.filter(isObject) : [])
 const isUser = ({ role }: Json): boolean => role !== 'assistant' && role !== 'system'
 
+const utf8 = new TextDecoder()
+
 export function parseJson(body: unknown): unknown {
   try {
-    return JSON.parse(new TextDecoder().decode(body as Buffer | undefined))
+    return JSON.parse(utf8.decode(body as Buffer | undefined))
   } catch (error) {
     throw new BadRequest(`Invalid JSON body: ${messageOf(error)}`)
   }

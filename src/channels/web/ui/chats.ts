@@ -1,4 +1,4 @@
-import { createHash, randomUUID } from 'node:crypto'
+import { hash, randomUUID } from 'node:crypto'
 import { messageOf } from '../../../base/errors.js'
 import { type Chat, chatOf, type NewMessage } from '../../../chat/messages.js'
 import type { ChannelContext } from '../../contract.js'
@@ -30,9 +30,8 @@ const answering = ({ approved, always, questionId }: PostedApproval): Content =>
 /** The same id with the same content is one message posted again. Some clients give every message the same id. */
 function keyOf({ id, again, text, files }: PostedPrompt): string {
   if (!id || again) return randomUUID()
-  const hash = createHash('sha256').update(text)
-  for (const { url } of files) hash.update(url)
-  return `${id} ${hash.digest('base64url').slice(0, 16)}`
+  const content = text + files.map(({ url }) => url).join('')
+  return `${id} ${hash('sha256', content, 'base64url').slice(0, 16)}`
 }
 
 /** What the AI SDK's clients can do with a channel's chats, over HTTP or a WebSocket. */
