@@ -30,3 +30,7 @@ export function fenced(text: string, language = ''): string {
 
 /** Without the quotes around it, straight or as a phone's keyboard curls them. */
 export const unquoted = (text: string): string => text.replace(/^["'“‘](.*)["'”’]$/s, '$1')
+
+/** JSON may hold Unicode's line and paragraph separators as they are, but Node 24's readline ends a line at them. */
+export const escapeSeparators = (json: string): string =>
+  json.replaceAll('\u2028', '\\u2028').replaceAll('\u2029', '\\u2029')

@@ -1,12 +1,13 @@
 import { styleText } from 'node:util'
 import type { LogRecord } from '../base/log.js'
+import { escapeSeparators } from '../base/text.js'
 import type { LogSink } from '../supervisor/logs.js'
 import { printable } from './output.js'
 
 /** One line of pino JSON for each record, all on stdout. */
 export async function jsonLines(): Promise<LogSink> {
   const { default: pino } = await import('pino')
-  const logger = pino({ level: 'debug' }, process.stdout)
+  const logger = pino({ level: 'debug', hooks: { streamWrite: escapeSeparators } }, process.stdout)
   return ({ level, message, fields }) => logger[level](fields, message)
 }
 

@@ -5,6 +5,7 @@ import { join } from 'node:path'
 import { text } from 'node:stream/consumers'
 import { fromErrorData, GatewayError } from '../base/errors.js'
 import { readStateFile } from '../base/files.js'
+import { escapeSeparators } from '../base/text.js'
 import { gatewayFolder } from '../os/home.js'
 import { type ControlResponse, RECORD_FILE, type RunningRecord } from './protocol.js'
 
@@ -14,7 +15,7 @@ export async function callGateway(
   args: unknown[],
 ): Promise<unknown> {
   const socket = connect(path)
-  socket.write(`${JSON.stringify({ method, args })}\n`)
+  socket.write(`${escapeSeparators(JSON.stringify({ method, args }))}\n`)
   const line = await text(socket).catch(() => '')
   if (!line) throw new GatewayError('GATEWAY_GONE', `The gateway "${name}" stopped before it answered.`)
   const response: ControlResponse = JSON.parse(line)
