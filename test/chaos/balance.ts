@@ -11,7 +11,7 @@ export function balanceOf({ jobs, seen, merges, hasGap }) {
   const ended = new Set(ends.map(({ name }) => name))
   const cut = new Set(ends.filter(({ type, cut }) => cut || type === 'failure').map(({ name }) => name))
   const neverStored = jobs.filter(({ name, stored }) => stored === false && !ended.has(name))
-  const inGap = neverStored.filter(({ struckInTransit }) => hasGap && struckInTransit)
+  const inGap = neverStored.filter(({ struckInTransit, calm }) => hasGap && struckInTransit && !calm)
   const turns = turnsOf(
     jobs.filter((job) => !neverStored.includes(job)),
     merges,

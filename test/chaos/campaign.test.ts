@@ -18,6 +18,10 @@ t.test(`a short campaign costs nothing (seed ${SIZE.seed})`, async (t) => {
     record.runs.some(({ merged }) => merged),
     'some messages were merged',
   )
+  t.ok(
+    record.chats.every(({ jobs }) => jobs.at(-1).calm),
+    'every chat wrote in the calm',
+  )
   const answered = record.chats.filter(({ seen }) => seen.some(({ type }) => type === 'answer'))
   t.same([...new Set(answered.map(({ channel }) => channel))], CHANNELS, 'every channel carried answers')
 })

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { balanceOf } from './balance.js'
 import { STRIKES } from './faults.js'
-import { CHANNELS, planOf } from './plan.js'
+import { CHANNELS, calmOf, planOf } from './plan.js'
 import { timeRecoveries } from './recovery.js'
 import { World } from './world.js'
 
@@ -25,18 +25,27 @@ export async function campaign(t, size, onProgress = () => {}) {
       striking = sleep(afterMs)
         .then(() => world.record(fault, () => STRIKES[fault](world, chat, pick)))
         .catch((error) => world.surprises.push(`"${fault}" did not go as planned: ${error.message}`))
-    } else {
-      while (world.waiting(HOLD_UP_MS) >= world.everyChat.length) await sleep(20)
-      world.write(chat, kind)
-      await sleep(10)
-    }
+    } else await writePaced(world, chat, kind)
     onProgress(at)
   }
   await striking
   await settle(world)
-  const recoveries = await timeRecoveries(world, size.rounds)
+
+  // Among so many faults nearly any failure finds an excuse. From here on none does.
+  for (const { channel, chat, kind } of calmOf(size)) {
+    await writePaced(world, world.chats[channel][chat], kind, { calm: true })
+  }
   await settle(world)
+
+  const recoveries = await timeRecoveries(world, size.rounds)
+  if (size.rounds > 0) await settle(world)
   return { ...(await world.finish()), recoveries, log: world.gateway.lines }
+}
+
+async function writePaced(world, ...message) {
+  while (world.waiting(HOLD_UP_MS) >= world.everyChat.length) await sleep(20)
+  world.write(...message)
+  await sleep(10)
 }
 
 /** Nobody writes any more, so that nothing which is stuck gets a push. */

@@ -1,4 +1,5 @@
 // A turn may end in a failure line, or a message fall into WeChat's intake gap, only if a fault struck just then.
+// Nothing excuses a job that is `calm`: it was written after the last fault had settled.
 
 const CUT_TURNS = ['gateway killed', 'conversation terminated', 'conversation threw', 'agent killed']
 /** A turn begins a moment before its agent hears of it, and ends a moment after its agent is done. */
@@ -21,15 +22,17 @@ export function isStruckInTransit({ handedOutAt }, strikes) {
 /** Those of a chat's `failed` turns that no fault explains. A chat runs one turn at a time, so a fault explains one. */
 export function unexplained(failed, chat, ran, strikes) {
   const unused = new Set(strikes.filter(({ fault }) => CUT_TURNS.includes(fault)))
-  return failed
-    .filter((turn) => !turn.some(({ kind }) => kind === 'hang'))
+  const calm = failed.filter((turn) => turn.some((job) => job.calm))
+  const unstruck = failed
+    .filter((turn) => !calm.includes(turn) && !turn.some(({ kind }) => kind === 'hang'))
     .map((turn) => ({ turn, ...spanOf(turn, chat, ran) }))
     .sort((one, other) => one.to - other.to)
     .filter(({ from, to, pid }) => {
       const hit = (strike) => strike.from <= to && strike.to >= from && (!pid || (strike.pid ?? pid) === pid)
       return !unused.delete([...unused].find(hit))
     })
-    .map(({ turn }) => turn.map(({ name }) => name).join(' with '))
+    .map(({ turn }) => turn)
+  return [...unstruck, ...calm].map((turn) => turn.map(({ name }) => name).join(' with '))
 }
 
 /** When a turn can have been under way, and in which process. */

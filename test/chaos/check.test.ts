@@ -47,6 +47,10 @@ const struck =
   (...list) =>
   ({ strikes }) =>
     strikes.splice(0, 1, ...list)
+const inCalm =
+  (index) =>
+  ({ jobs }) =>
+    Object.assign(jobs[index], { calm: true })
 const bothFail = ({ shown }) => shown.splice(4, 1, CUT)
 /** One line for job3 and job4. */
 const oneLine = ({ shown }) => shown.pop()
@@ -66,6 +70,7 @@ const SOUND = [
   ['a fault cuts a turn before its question', ({ jobs }) => Object.assign(jobs[2], { kind: 'approval' })],
   ['a turn fails because it hung', ({ jobs, strikes }) => [strikes.pop(), Object.assign(jobs[2], { kind: 'hang' })]],
   ['a turn is cut before its agent has it', ({ runs }) => runs.splice(2, 1)],
+  ['a message of the calm is answered', inCalm(3)],
   ['one line ends a merged turn', mergedAndCut, ...MERGES],
 ]
 
@@ -100,6 +105,19 @@ const CASES = [
     'two turns fail over one fault',
     'failed without a fault',
     (record) => [bothFail(record), struck(killed(39.5))(record)],
+  ],
+  ['a turn of the calm fails, however near a fault', 'failed without a fault', inCalm(2)],
+  [
+    'a message of the calm shares the line of a turn that hung',
+    'failed without a fault',
+    (record) => [mergedAndCut(record), Object.assign(record.jobs[2], { kind: 'hang' }), inCalm(3)(record)],
+    ...MERGES,
+  ],
+  [
+    'a message of the calm is dropped, however near a fault',
+    'lost',
+    (record) => [inGap(record), inCalm(4)(record)],
+    ...GAP,
   ],
   ['a picture is damaged', 'lost', ({ shown }) => shown[1].files[0].fill(0, 9, 12)],
   ['a file reaches the agent damaged', 'lost', ({ runs }) => Object.assign(runs[3], { fileIntact: false })],

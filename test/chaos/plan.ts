@@ -27,12 +27,15 @@ export const FAULTS = {
   'connection cut': 4,
 }
 
+const CALM_MESSAGES_PER_CHAT = 3
+
+const draw = (seed, fields, numRuns) => fc.sample(fc.record(fields), { seed, numRuns, unbiased: true })
+
 /** Messages, with faults spread evenly among them. The first faults are one of each kind. */
 export function planOf({ seed, messages, faults, chats }) {
-  const draw = (fields, numRuns) => fc.sample(fc.record(fields), { seed, numRuns, unbiased: true })
   const place = { channel, chat: fc.nat(chats - 1) }
-  const written = draw({ ...place, kind, sameChat: weighted({ yes: 1, no: 2 }) }, messages)
-  const planned = draw({ fault: weighted(FAULTS), ...place, pick: fc.nat(999), afterMs: fc.nat(60) }, faults)
+  const written = draw(seed, { ...place, kind, sameChat: weighted({ yes: 1, no: 2 }) }, messages)
+  const planned = draw(seed, { fault: weighted(FAULTS), ...place, pick: fc.nat(999), afterMs: fc.nat(60) }, faults)
   for (const [n, fault] of Object.keys(FAULTS).slice(0, faults).entries()) planned[n].fault = fault
 
   // Bursts in one chat are what builds a queue.
@@ -42,4 +45,11 @@ export function planOf({ seed, messages, faults, chats }) {
   }
   const spread = (steps) => steps.map((step, n) => ({ ...step, at: (n + 1) / (steps.length + 1) }))
   return [...spread(written), ...spread(planned)].sort((a, b) => a.at - b.at)
+}
+
+/** What every chat writes once the faults are over. */
+export function calmOf({ seed, chats }) {
+  const places = CHANNELS.flatMap((channel) => Array.from({ length: chats }, (_, chat) => ({ channel, chat })))
+  const written = draw(seed, { kind }, places.length * CALM_MESSAGES_PER_CHAT)
+  return written.map((step, n) => ({ ...step, ...places[n % places.length] }))
 }

@@ -34,6 +34,7 @@ function report({ log, ...record }) {
   const whole = new Set(seen.filter(({ type, cut }) => type === 'answer' && !cut).map(({ name }) => name))
   console.log(`Seed ${size.seed}, Node ${process.version}, ${record.chats.length} chats, ${seconds()} s`)
   console.log(`${jobs.length} messages, of which ${whole.size} got their whole answer`)
+  console.log(`${jobs.filter(({ calm }) => calm).length} were written in the calm after the last fault`)
   console.log(`${record.runs.filter(({ merged }) => merged).length} were merged with others`)
   const struck = {}
   for (const { fault } of record.strikes) struck[fault] = (struck[fault] ?? 0) + 1

@@ -67,8 +67,8 @@ export class World {
     return Object.values(this.chats).flat()
   }
 
-  write(chat, kind) {
-    const job = { name: `job${++this.#jobCount}`, kind, writtenAt: Date.now(), handedOutAt: [] }
+  write(chat, kind, { calm = false } = {}) {
+    const job = { name: `job${++this.#jobCount}`, kind, calm, writtenAt: Date.now(), handedOutAt: [] }
     chat.jobs.push(job)
     chat.open.push(job)
     chat.write(job)
