@@ -6,10 +6,10 @@ import { join } from 'node:path'
 import t from 'tap'
 
 /** `start(t)` gives `{ fake, connector, received, failureOf }` for a connector that is online. */
-export async function benchOf(t, start) {
+export async function setUpFiles(t, start) {
   const folder = t.testdir()
-  const bench = await start(t)
-  const { fake, connector, received } = bench
+  const running = await start(t)
+  const { fake, connector, received } = running
   const user = fake.users.owner
   await fake.confirmed(fake.write(user, 'hello'))
 
@@ -25,12 +25,12 @@ export async function benchOf(t, start) {
     return { ...told, bytes: readFileSync(path) }
   }
   return {
-    ...bench,
+    ...running,
     user,
     attachmentsOf,
     download,
     attach: (...files) => attachmentsOf(() => fake.write(user, 'look', { files })),
-    failureType: async (work) => (await bench.failureOf(work))?.failure.type,
+    failureType: async (work) => (await running.failureOf(work))?.failure.type,
     leftovers: () => readdirSync(folder),
     files: () => fake.shown(user).map(({ file }) => file),
     send({ name, bytes }, mediaType = 'application/octet-stream', key = randomUUID()) {
@@ -46,7 +46,7 @@ export const sample = (kind, name, size = 200_001, more = {}) => ({ kind, name, 
 /** `damage` has the faults that the platform gives the means to notice. */
 export function fileCases(start, { damage = [], idempotent = true } = {}) {
   t.test('every file of a message arrives with its exact bytes', async (t) => {
-    const { attach, download, received } = await benchOf(t, start)
+    const { attach, download, received } = await setUpFiles(t, start)
     const files = [
       sample('image', 'a.jpg'),
       sample('image', 'b.jpg', 16),
@@ -67,7 +67,7 @@ export function fileCases(start, { damage = [], idempotent = true } = {}) {
   })
 
   t.test('a download that fails says what to do next, and leaves no file', async (t) => {
-    const { attach, download, failureType, leftovers } = await benchOf(t, start)
+    const { attach, download, failureType, leftovers } = await setUpFiles(t, start)
     for (const [fault, type] of [
       ['expired', 'refused'],
       ['cut', 'retry'],
@@ -83,7 +83,7 @@ export function fileCases(start, { damage = [], idempotent = true } = {}) {
   })
 
   t.test('transfers that hang hold up no other, and end with the channel', async (t) => {
-    const { fake, attach, download, send, files, failureType, stop } = await benchOf(t, start)
+    const { fake, attach, download, send, files, failureType, stop } = await setUpFiles(t, start)
     const file = sample('file', 'a.bin', 100_000, { fault: 'stall' })
     const [attachment] = await attach(file)
     const hanging = [failureType(download(attachment))]
@@ -99,7 +99,7 @@ export function fileCases(start, { damage = [], idempotent = true } = {}) {
   })
 
   t.test('a picture goes out as one, or as a file if it is refused, and all else as a file', async (t) => {
-    const { fake, send, files } = await benchOf(t, start)
+    const { fake, send, files } = await setUpFiles(t, start)
     const sent = [
       sample('image', 'a.png'),
       sample('file', '周报 (1).pdf', 3_000_000),
@@ -124,7 +124,7 @@ export function fileCases(start, { damage = [], idempotent = true } = {}) {
   })
 
   t.test('a send of a file fails as one of text does', async (t) => {
-    const { fake, send, files, failureType } = await benchOf(t, start)
+    const { fake, send, files, failureType } = await setUpFiles(t, start)
     const file = sample('file', 'a.bin', 100)
     for (const [fault, type] of [
       ['server-error', 'retry'],

@@ -1,6 +1,6 @@
 import t from 'tap'
 import { campaign } from './campaign.js'
-import { check, faultsIn } from './check.js'
+import { breachesIn, check } from './check.js'
 import { CHANNELS, FAULTS, planOf } from './plan.js'
 
 const SIZE = { seed: Number(process.env.SEED ?? 1), messages: 120, faults: 14, chats: 4, rounds: 0 }
@@ -12,7 +12,7 @@ t.test('a seed fixes the plan', async (t) => {
 
 t.test(`a short campaign costs nothing (seed ${SIZE.seed})`, async (t) => {
   const record = await campaign(t, SIZE)
-  t.same(faultsIn(check(record)), [])
+  t.same(breachesIn(check(record)), [])
   t.same([...new Set(record.strikes.map(({ fault }) => fault))], Object.keys(FAULTS), 'every kind of fault struck')
   t.ok(
     record.runs.some(({ merged }) => merged),

@@ -2,7 +2,7 @@
 import t from 'tap'
 import { PNG } from '../support/samples.js'
 import { isStruckInTransit } from './causes.js'
-import { check, faultsIn } from './check.js'
+import { breachesIn, check } from './check.js'
 import { sightingsIn } from './jobs.js'
 
 const CUT = { text: 'This turn was interrupted. Send /retry to run it again.' }
@@ -164,7 +164,7 @@ t.same(
   { 'shown twice': 1, 'repeated send': 2 },
   'more repeats than faults are no gap',
 )
-t.same(faultsIn({ lost: ['a'], 'repeated send': ['b'], 'intake gap': ['c'] }), ['lost: a'], 'the gaps fail no run')
+t.same(breachesIn({ lost: ['a'], 'repeated send': ['b'], 'intake gap': ['c'] }), ['lost: a'], 'the gaps fail no run')
 
 t.test('the intake gap ends with the gateway that was killed', async (t) => {
   const strikes = [{ fault: 'gateway killed', from: 10_000, restartedAt: 10_050, to: 11_000 }]

@@ -2,7 +2,7 @@
 import { balanceOf } from './balance.js'
 import { unexplained } from './causes.js'
 
-/** These are stated gaps, and not faults. */
+/** These are stated gaps, and fail no run. */
 export const COUNTED_APART = ['repeated send', 'intake gap']
 
 /** Where a send carries no key by which the other side drops a repeat. */
@@ -106,7 +106,8 @@ function disorderIn({ jobs, seen }, ran) {
   ]
 }
 
-export const faultsIn = (found) =>
+/** The cases that fail a run. */
+export const breachesIn = (found) =>
   Object.entries(found).flatMap(([count, cases]) =>
     COUNTED_APART.includes(count) ? [] : cases.map((what) => `${count}: ${what}`),
   )

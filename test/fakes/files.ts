@@ -1,7 +1,7 @@
 // How the file servers of all fakes serve, take and break.
-import { once } from 'node:events'
 import { buffer } from 'node:stream/consumers'
 import { lookup } from 'mime-types'
+import { listenOnLoopback } from './loopback.js'
 
 export const typeOf = ({ name = '' }) => lookup(name) || 'application/octet-stream'
 
@@ -48,9 +48,10 @@ export async function startCdn(server, world, handle) {
     } else await handle({ url: new URL(request.url, 'http://cdn'), body, request, response })
     world.changed()
   })
-  await once(server.listen(0, '127.0.0.1'), 'listening')
+  const { host, close } = await listenOnLoopback(server)
   return {
-    host: `127.0.0.1:${server.address().port}`,
+    host,
+    close,
     /** Adds the kind 'stall' to a fake's `failSends`. */
     withStall:
       (failSends) =>
@@ -58,9 +59,5 @@ export async function startCdn(server, world, handle) {
         if (kind === 'stall') stalls += count
         else failSends(kind, count, user)
       },
-    async close() {
-      server.close().closeAllConnections()
-      await once(server, 'close')
-    },
   }
 }

@@ -1,10 +1,11 @@
 // A strict Lark on loopback: the open API and the long connection on one side, and people's apps on the other.
 
+import { createFaults } from './faults.js'
 import { APP, createAuth, TICKET_START, TOKEN_START } from './lark/auth.js'
 import { createCards } from './lark/cards.js'
 import { chatOf, createChats } from './lark/chats.js'
 import { createDeliveries } from './lark/deliveries.js'
-import { createFaults } from './lark/faults.js'
+import { FAULTS } from './lark/faults.js'
 import { createFiles } from './lark/files.js'
 import { createLinks } from './lark/links.js'
 import { BOT, createPeople } from './lark/people.js'
@@ -28,7 +29,7 @@ export async function startLark({
   const files = createFiles(events)
   const auth = createAuth(now, tokenSeconds)
   const rates = createRates(now, rateLimits)
-  const faults = createFaults()
+  const faults = createFaults('Lark', FAULTS)
   const cards = createCards({ now, events, rates })
   const chats = createChats({ now, events, cards, rates, files })
   const links = createLinks({ auth, events, violations, pingSeconds })
@@ -41,11 +42,11 @@ export async function startLark({
     ...cards.methods,
     ...files.methods,
     token: auth.issue,
-    endpoint: (call) => links.endpoint(call, url),
+    endpoint: (call) => links.endpoint(call, server.url),
     bot: () => ({ bot: { activate_status: 2, app_name: BOT.username, open_id: BOT.open_id } }),
   }
-  const { server, calls, url } = await serve({ methods, auth, rates, faults, events, violations, refusalStatus })
-  server.on('upgrade', links.upgrade)
+  const { upgrade } = links
+  const server = await serve({ methods, upgrade, auth, rates, faults, events, violations, refusalStatus })
 
   /** The chat that a call puts something lasting into, and whether that is in markup. Nothing for a live frame. */
   function lastingIn({ name, id, body }) {
@@ -58,7 +59,7 @@ export async function startLark({
 
   return {
     // What the fake of every platform has. `shown` and `preview` take a user, a group or a topic.
-    channel: { type: 'lark', appId: APP.id, appSecret: APP.secret, domain: url },
+    channel: { type: 'lark', appId: APP.id, appSecret: APP.secret, domain: server.url },
     env: {},
     secrets: [APP.secret, TOKEN_START, TICKET_START],
     users: { owner: acts.user(-1), friend: acts.user(-2), stranger: acts.user(-3) },
@@ -87,15 +88,12 @@ export async function startLark({
     violations,
     async close() {
       deliveries.stop()
-      const closed = new Promise((resolve) => server.close(resolve))
-      links.drop()
-      server.closeAllConnections()
-      await closed
+      await server.close()
     },
 
     // Lark's own, beside the rest of `acts`.
     bot: BOT,
-    calls,
+    calls: server.calls,
     /** The card that is streaming: `{ id, text, progress }`. */
     live: chats.live,
     reactions: ({ id }) => chats.messages.get(id).reactions,

@@ -13,11 +13,12 @@
 //   [[flaky CODE TEXT]]    fail with that status once, then answer TEXT
 //
 // Without a marker the answer is "ok". A request for JSON output gets the least that its schema allows.
-import { EventEmitter, once } from 'node:events'
+import { EventEmitter } from 'node:events'
 import { createServer } from 'node:http'
 import { json } from 'node:stream/consumers'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { whenever } from '../support/waiting.js'
+import { listenOnLoopback } from './loopback.js'
 import { anthropic } from './model/anthropic.js'
 import { chat } from './model/chat.js'
 import { openaiError, USAGE } from './model/format.js'
@@ -47,9 +48,9 @@ export class Model {
         else sendJson(response, 400, openaiError(400, `The mock could not use this request: ${error.message}`))
       }),
     )
-    await once(server.listen(0, '127.0.0.1'), 'listening')
-    t.teardown(() => server.close().closeAllConnections())
-    model.url = `http://127.0.0.1:${server.address().port}`
+    const { url, close } = await listenOnLoopback(server)
+    t.teardown(close)
+    model.url = url
     return model
   }
 

@@ -3,8 +3,14 @@ import { once } from 'node:events'
 import { createServer as createHttpServer, request } from 'node:http'
 import { connect, createServer } from 'node:net'
 import { pipeline } from 'node:stream'
+import { listenOnLoopback } from './loopback.js'
 
 const LOOPBACK = '127.0.0.1'
+
+/** So that only a test which starts a proxy goes through one. */
+export function clearProxyVariables() {
+  for (const name of Object.keys(process.env)) if (/_proxy$/i.test(name)) delete process.env[name]
+}
 
 /** `passed` gets `{ method, target }` for each forwarded request and each tunnel. `login` is "user:password". */
 export async function startHttpProxy({ login = '' } = {}) {
@@ -74,15 +80,8 @@ function tunnel(socket, port, greeting) {
 }
 
 async function listen(server, scheme, login) {
-  const sockets = []
-  server.on('connection', (socket) => sockets.push(socket.on('error', () => {})))
-  await once(server.listen(0, LOOPBACK), 'listening')
+  server.on('connection', (socket) => socket.on('error', () => {}))
+  const { host, close } = await listenOnLoopback(server)
   const credentials = login && `${login.split(':').map(encodeURIComponent).join(':')}@`
-  return {
-    url: `${scheme}://${credentials}${LOOPBACK}:${server.address().port}`,
-    async close() {
-      for (const socket of sockets) socket.destroy()
-      await once(server.close(), 'close')
-    },
-  }
+  return { url: `${scheme}://${credentials}${host}`, close }
 }

@@ -1,7 +1,8 @@
 // A strict Telegram on loopback: the Bot API on one side, and people's phones on the other.
 
+import { createFaults } from './faults.js'
 import { BOT, createChats } from './telegram/chats.js'
-import { createFaults } from './telegram/faults.js'
+import { FAULTS } from './telegram/faults.js'
 import { createFiles } from './telegram/files.js'
 import { createPeople } from './telegram/people.js'
 import { createRates } from './telegram/rates.js'
@@ -16,12 +17,12 @@ const UPLOADS = ['sendPhoto', 'sendDocument']
 
 /** `now` is the clock of rate limits and expiries. With `drafts: false` it is a server from before drafts. */
 export async function startTelegram({ now = Date.now, rateLimits = true, drafts = true, basePath = '' } = {}) {
-  const { events, until } = createWorld(now)
+  const { events, violations, until } = createWorld(now)
   const files = createFiles(events)
   const updates = createUpdates(now, events)
   const chats = createChats(now, events)
   const people = createPeople(chats, updates, files)
-  const faults = createFaults()
+  const faults = createFaults('Telegram', FAULTS)
   const pressAnswers = new Map()
   let menu = []
   let revoked = false
@@ -53,7 +54,8 @@ export async function startTelegram({ now = Date.now, rateLimits = true, drafts 
     },
   }
   const accepts = (token) => token === TOKEN && !revoked
-  const server = await serve({ basePath, accepts, methods, rates: createRates(now, rateLimits), faults, files, events })
+  const rates = createRates(now, rateLimits)
+  const server = await serve({ basePath, accepts, methods, rates, faults, files, events, violations })
 
   return {
     // What the fake of every platform has. `shown`, `preview` and `typing` also take a group or a topic.
@@ -68,11 +70,14 @@ export async function startTelegram({ now = Date.now, rateLimits = true, drafts 
     preview: chats.preview,
     typing: chats.typing,
     /** Hits sends, uploads and edits, never drafts. Plain text is not hit by 'bad-markup'. */
-    failSends: (kind, count = 1, user = undefined) =>
-      faults.plan(kind === 'stall' ? UPLOADS : ['sendMessage', 'editMessageText', ...UPLOADS], kind, {
-        count,
-        chatId: user && Number.parseInt(user, 10),
-      }),
+    failSends(kind, count = 1, user = undefined) {
+      const sends = kind === 'stall' ? UPLOADS : ['sendMessage', 'editMessageText', ...UPLOADS]
+      const hits = ({ method, payload }) =>
+        sends.includes(method) &&
+        (kind !== 'bad-markup' || payload.parse_mode) &&
+        (!user || payload.chat_id === Number.parseInt(user, 10))
+      faults.plan(hits, kind, { count })
+    },
     revoke() {
       revoked = true
       updates.refusePoll(unauthorized())
@@ -80,7 +85,7 @@ export async function startTelegram({ now = Date.now, rateLimits = true, drafts 
     connected: () => until(updates.isPolled),
     until,
     events,
-    violations: server.violations,
+    violations,
     close: server.close,
 
     // Telegram's own, beside the rest of `people`.
@@ -91,7 +96,7 @@ export async function startTelegram({ now = Date.now, rateLimits = true, drafts 
     pressAnswer: ({ content }) => pressAnswers.get(content.id),
     /** `options` are `count`, and `retryAfter` in seconds. A poll that is open ends, so that the next one is hit. */
     fail(method, kind, options = {}) {
-      faults.plan([method], kind, options)
+      faults.plan((call) => call.method === method, kind, options)
       if (method === 'getUpdates') updates.endPoll()
     },
     setWebhook: updates.setWebhook,

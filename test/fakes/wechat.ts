@@ -63,7 +63,7 @@ export async function startWechat({ now = Date.now } = {}) {
     answerUploads: cdn.answerUploads,
     endPoll: mailbox.endPoll,
     expireTickets: phones.expireTickets,
-    login: login.steering,
+    login: login.phone,
 
     /** Leaves a stored login in `directory`, as the owner's scan would. After `revoke` it is for a new bot. */
     async logIn(directory) {

@@ -120,7 +120,7 @@ export async function startWhatsapp({ now = Date.now } = {}) {
     askAgain: sends.askAgain,
     closeWith: (code) => link().close(code),
     goSilent: () => link().goSilent(),
-    refuseLogins: devices.refuseLogins,
+    refuseNextLogin: devices.refuseNextLogin,
     switches: world.switches,
     /** The client version of each connection so far. */
     versions,

@@ -54,11 +54,11 @@ t.test('through the gateway', async (t) => {
   const gateway = await Gateway.start(t)
   const chat = await gateway.socket('lines')
   const [, session] = (await chat.ask('whoami')).match(/session:(\S+)/)
-  const goesOnAfter = async (line) => (await chat.ask(printing(line))).includes('survived')
   const printing = (line) => {
     const prompt = steps({ verb: 'print', args: JSON.stringify(`${line}\n`) }, 'survived')
     return prompt.replace(/[\u2028\u2029]/g, '')
   }
+  const goesOnAfter = async (line) => (await chat.ask(printing(line))).includes('survived')
   const diff = { type: 'diff', path: 'a', oldText: 'a', newText: 'b' }
   const tool = { toolCallId: 't', title: 'x', kind: 'edit', status: 'completed', locations: [{ path: 'a' }] }
   const content = (block) => ({ sessionUpdate: 'agent_message_chunk', content: block })

@@ -2,7 +2,7 @@ import fc from 'fast-check'
 import t from 'tap'
 import { COMMANDS, parseCommand } from '../../src/sessions/commands/table.js'
 import { Gateway } from '../support/gateway.js'
-import { anyText, errorsOf, seeded } from './support.js'
+import { anyText, errorsOf, INTERNAL, seeded } from './support.js'
 
 const name = fc.constantFrom(...Object.keys(COMMANDS))
 
@@ -55,8 +55,7 @@ t.test('every command answers whatever follows it, and crashes nothing', async (
   for (const [command, pieces] of fc.sample(line, seeded(150))) {
     const typed = `/${command} ${pieces.join(' ')}`
     const { text, message = text } = await chat.end(chat.send(typed))
-    if (!message || /TypeError|RangeError|is not a function|Cannot read|The argument /.test(message))
-      failures.push({ typed, message })
+    if (!message || INTERNAL.test(message)) failures.push({ typed, message })
   }
   t.same(failures, [])
   t.same(errorsOf(gateway), [])

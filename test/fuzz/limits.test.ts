@@ -11,11 +11,13 @@ import { MAX_CONNECTIONS } from '../../src/channels/web/connections.js'
 import { exchange } from '../../src/channels/wechat/http.js'
 import { phrases } from '../../src/chat/phrases/index.js'
 import { transcribe } from '../../src/media/transcribe.js'
+import { listenOnLoopback } from '../fakes/loopback.js'
+import { clearProxyVariables } from '../fakes/proxy.js'
 import { Gateway, steps } from '../support/gateway.js'
 import { AGENT } from '../support/home.js'
 import { eventually } from '../support/waiting.js'
 
-for (const name of Object.keys(process.env)) if (/_proxy$/i.test(name)) delete process.env[name]
+clearProxyVariables()
 
 const MEBIBYTE = ' '.repeat(2 ** 20)
 
@@ -24,9 +26,8 @@ t.test('an answer without end is given up', async (t) => {
     for (;;) yield MEBIBYTE
   }
   const server = createServer((_request, response) => pipeline(Readable.from(endless()), response).catch(() => {}))
-  await once(server.listen(0, '127.0.0.1'), 'listening')
-  t.teardown(() => server.close().closeAllConnections())
-  const url = `http://127.0.0.1:${server.address().port}`
+  const { url, close } = await listenOnLoopback(server)
+  t.teardown(close)
 
   await t.rejects(exchange(new URL(url), {}), /larger than 16 MiB/, 'WeChat')
   const lark = { settings: { domain: url }, signal: new AbortController().signal, agentFor: () => new Agent() }

@@ -42,3 +42,6 @@ export function jsonLike(...samples) {
 export const DEEP = `${'['.repeat(100_000)}${']'.repeat(100_000)}`
 
 export const errorsOf = (gateway) => gateway.logs.filter(({ level }) => level >= 50).map(({ msg }) => msg)
+
+/** The words of an error that nobody meant a user to read. */
+export const INTERNAL = /TypeError|RangeError|is not a function|Cannot (read|convert)|The argument |E[A-Z]{4,}:/

@@ -3,13 +3,12 @@ import t from 'tap'
 import { Gateway } from '../support/gateway.js'
 import { filePart } from '../support/samples.js'
 import { whenever } from '../support/waiting.js'
-import { anyText, DEEP, errorsOf, jsonLike, seeded } from './support.js'
+import { anyText, DEEP, errorsOf, INTERNAL, jsonLike, seeded } from './support.js'
 
 const gateway = await Gateway.start(t, (config) => {
   config.protocol.agent.sessionsPerProcess = 1000
 })
 const file = filePart('a.txt', 'text/plain', 'words')
-const INTERNAL = /is not a function|Cannot (read|convert)|The argument |E[A-Z]{4,}:/
 
 t.test('every WebSocket frame is confirmed or refused, and the socket stays open', async (t) => {
   const chat = await gateway.socket('frames')

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs'
 import t from 'tap'
-import { Gateway, TOKEN } from '../../support/gateway.js'
+import { TOKEN } from '../../support/gateway.js'
 import { HttpClient } from '../../support/http-client.js'
 import { eventually } from '../../support/waiting.js'
 import { PLATFORMS } from '../suite/platforms.js'
@@ -69,17 +69,4 @@ t.test('a config that is wrong, stale or half masked is not saved', async (t) =>
   t.match(await refusal(['gateway', 'logLevel'], 'warn', 'older'), /has changed/)
   t.match(await refusal(['channels', 1, 'token'], '[secret]x'), /real value/)
   t.equal(readFileSync(gateway.configPath, 'utf8'), before)
-})
-
-t.test('/metrics is Prometheus text, behind the token', async (t) => {
-  const plain = await Gateway.start(t)
-  await plain.http.ask('a"b', 'end {"stopReason":"end_turn","usage":{"totalTokens":42}}')
-  t.equal((await plain.http.request('GET', '/metrics', undefined, {})).status, 401)
-  const { body, headers } = await plain.http.request('GET', '/metrics')
-  t.match(headers['content-type'], /^text\/plain; version=0\.0\.4/)
-  t.match(body, 'tia_gateway_tokens_total{outcome="completed"} 42\n')
-  t.match(body, 'tia_gateway_actor_up{actor="session/http:a\\"b"} 1\n')
-  for (const line of body.trimEnd().split('\n'))
-    if (!/^(# (HELP|TYPE) .+|\w+(\{.+\})? [\d.]+)$/.test(line)) t.fail(line)
-  t.equal((await plain.http.request('POST', '/dashboard/status', [])).status, 404, 'no page, no dashboard')
 })

@@ -3,6 +3,7 @@ import { basename } from 'node:path'
 import t from 'tap'
 import { Gateway } from '../../support/gateway.js'
 import { HttpClient } from '../../support/http-client.js'
+import { filePart } from '../../support/samples.js'
 
 const gateway = await Gateway.start(t, (config) => {
   config.protocol.agent.sessionsPerProcess = 100
@@ -11,15 +12,9 @@ const gateway = await Gateway.start(t, (config) => {
 })
 const { http, home } = gateway
 const user = (text, id) => ({ id, role: 'user', parts: [{ type: 'text', text }] })
-const file = (filename, mediaType, content) => ({
-  type: 'file',
-  filename,
-  mediaType,
-  url: `data:${mediaType};base64,${btoa(content)}`,
-})
 const answerTo = async (body) => (await http.post(body)).answer()
 
-t.test('a message may be posted in every form of the old contract, and as a string', async (t) => {
+t.test('a message may be posted in every form that tia-gateway 0.4 took, and as a string', async (t) => {
   const { headers, body } = await http.request('POST', '/chat', { chatId: 'forms', message: 'echo string' })
   t.match(headers, {
     'content-type': 'text/event-stream',
@@ -73,8 +68,8 @@ t.test('every file reaches the agent as a path in the folder of its chat, and a 
   const names = ['report.pdf', 'report.pdf', '../../x', '周报 (1).docx']
   const parts = [
     { type: 'text', text: 'inspect' },
-    ...names.map((name, n) => file(name, 'application/pdf', `file ${n}`)),
-    file('a.png', 'image/png', 'png'),
+    ...names.map((name, n) => filePart(name, 'application/pdf', `file ${n}`)),
+    filePart('a.png', 'image/png', 'png'),
   ]
   const { prompt } = JSON.parse(await answerTo({ id: 'files', message: { parts } }))
   const paths = prompt.flatMap(({ text }) => text?.match(/^\[Attached: (.*) \(\S+\)\]$/)?.[1] ?? [])

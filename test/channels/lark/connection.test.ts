@@ -1,8 +1,8 @@
 import t from 'tap'
 import { startHttpProxy, startSocksProxy } from '../../fakes/proxy.js'
-import { fakeLark, held, online, run, textsOf } from './harness.js'
+import { held, outageIn, textsOf } from '../host.js'
+import { fakeLark, online, run } from './harness.js'
 
-const outageIn = (reports) => reports.find(({ state }) => state === 'offline')
 const needsOperator = (message) => ({ failure: { type: 'needs-operator' }, message })
 
 t.test('a message is acknowledged only once it is stored', async (t) => {
@@ -26,7 +26,7 @@ t.test('when storing fails the connector crashes, and the next one gets the mess
   t.equal((await ended).message, 'disk full')
   await lark.until(() => lark.connections() === 0)
   t.notOk(handle.entry.confirmed)
-  const { read } = await run(t, lark)
+  const { read } = await run(lark)
   lark.pass(6 * 3600_000)
   t.match(await read(handle), { text: 'hi', sentAt: Number(handle.entry.event.message.create_time) })
 })
@@ -49,7 +49,7 @@ t.test('after a late acknowledgement, and as a duplicate, a message comes again 
 
 t.test('two connections of one app get each message once between them', async (t) => {
   const { lark, owner, received } = await online(t)
-  const other = await run(t, lark)
+  const other = await run(lark)
   await lark.until(() => lark.connections() === 2)
   const texts = Array.from({ length: 40 }, (_, n) => `message ${n + 10}`)
   await Promise.all(texts.map((text) => lark.confirmed(lark.write(owner, text))))
@@ -72,7 +72,7 @@ for (const [fault, options] of [
   t.test(`stopping does not sit out a ${fault}`, async (t) => {
     const lark = await fakeLark(t)
     lark.fail('endpoint', fault, options)
-    const { stop, reports } = await run(t, lark, { timing: { callMs: 3600_000 } })
+    const { stop, reports } = await run(lark, { timing: { callMs: 3600_000 } })
     await lark.until(() => (fault === 'silence' ? lark.callsOf('endpoint').length : outageIn(reports)))
     t.equal(await stop(), undefined)
     t.equal(lark.callsOf('endpoint').length, 1)
@@ -96,7 +96,7 @@ for (const [trouble, cause, detail, timing] of TROUBLES) {
   t.test(`${trouble} is reported, ridden out, and loses nothing`, async (t) => {
     const lark = await fakeLark(t)
     cause(lark)
-    const { reports, read } = await run(t, lark, { timing })
+    const { reports, read } = await run(lark, { timing })
     t.equal((await read(lark.write(lark.users.owner, 'hi'))).text, 'hi')
     t.ok(reports.some((report) => report.state === 'offline' && detail.test(report.detail)))
     t.equal(reports.at(-1).state, 'online')
@@ -118,7 +118,7 @@ for (const [how, fake] of [
 for (const settings of [{ appSecret: 'hunter2' }, { appId: 'cli_0000000000000000' }]) {
   t.test(`a wrong ${Object.keys(settings)} stops the channel at once, with the remedy`, async (t) => {
     const lark = await fakeLark(t)
-    t.match(await (await run(t, lark, { settings })).ended, needsOperator(/Copy "appId" and "appSecret"/))
+    t.match(await (await run(lark, { settings })).ended, needsOperator(/Copy "appId" and "appSecret"/))
     t.equal(lark.calls.length, 1)
   })
 }
@@ -133,7 +133,7 @@ for (const [call, answer, remedy] of [
   t.test(`${JSON.stringify(answer)} at ${call} needs the operator`, async (t) => {
     const lark = await fakeLark(t)
     lark.fail(call, 'code', answer)
-    t.match(await (await run(t, lark)).ended, needsOperator(remedy))
+    t.match(await (await run(lark)).ended, needsOperator(remedy))
   })
 }
 
@@ -146,12 +146,12 @@ t.test('a revoked app stops the channel, and fails a send, with the remedy', asy
 })
 
 t.test('a rejected token is renewed once for all calls that met it, and each token is declared', async (t) => {
-  const { lark, chat, connector, addedSecrets } = await online(t)
+  const { lark, chat, connector, secrets } = await online(t)
   lark.pass(7200_000)
   await Promise.all(['a', 'b', 'c'].map((key) => connector.send(chat, { key, text: key })))
   t.strictSame(textsOf(lark.shown(chat)).sort(), ['a', 'b', 'c'])
   t.equal(lark.callsOf('token').length, 2)
-  t.equal(new Set(addedSecrets).size, 2)
+  t.equal(new Set(secrets).size, 2)
 })
 
 t.test('a token near its end is renewed before it is rejected', async (t) => {
@@ -163,7 +163,7 @@ t.test('a token near its end is renewed before it is rejected', async (t) => {
 
 t.test('a refusal that repeats the token does not pass it on', async (t) => {
   const lark = await fakeLark(t, { tokenSeconds: 0 })
-  const { reports } = await run(t, lark, { timing: { firstPauseMs: 30_000 } })
+  const { reports } = await run(lark, { timing: { firstPauseMs: 30_000 } })
   t.match((await lark.until(() => outageIn(reports))).detail, /Invalid access token: <secret>/)
 })
 

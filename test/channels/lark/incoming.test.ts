@@ -1,5 +1,6 @@
 import t from 'tap'
-import { held, online, textsOf } from './harness.js'
+import { held, textsOf } from '../host.js'
+import { online } from './harness.js'
 
 t.test('a private text arrives whole, though it was cut inside a character', async (t) => {
   const { lark, owner, chat, read } = await online(t)

@@ -1,18 +1,19 @@
 import t from 'tap'
-import { online, run, textsOf } from './harness.js'
+import { textsOf } from '../host.js'
+import { online, run } from './harness.js'
 
 /** A connector with one live answer, which keeps the handle as the gateway does. */
 async function answering(t) {
-  const gateway = await online(t)
+  const running = await online(t)
   let handle
   return {
-    ...gateway,
-    async show(text, progress = '', connector = gateway.connector) {
-      handle = await connector.showLive(gateway.chat, { key: 'k', handle, text, progress })
+    ...running,
+    async show(text, progress = '', connector = running.connector) {
+      handle = await connector.showLive(running.chat, { key: 'k', handle, text, progress })
       return handle
     },
-    finish: (text, more = {}, connector = gateway.connector) =>
-      connector.send(gateway.chat, { key: 'k', text, replaces: handle, ...more }),
+    finish: (text, more = {}, connector = running.connector) =>
+      connector.send(running.chat, { key: 'k', text, replaces: handle, ...more }),
   }
 }
 
@@ -56,7 +57,7 @@ t.test('a restarted connector goes on with a handle that is several frames old',
   const replaces = await show('a')
   for (const text of ['ab', 'abc']) await show(text, text)
   await stop()
-  const { connector, reports } = await run(t, lark)
+  const { connector, reports } = await run(lark)
   await lark.until(() => reports.length)
   await finish('abcd', { replaces }, connector)
   t.strictSame(textsOf(lark.shown(chat)), ['abcd'])
@@ -78,7 +79,7 @@ t.test('when a restart lost the first handle, the answer still arrives', async (
   const { lark, chat, connector, show, finish, stop } = await answering(t)
   await connector.showLive(chat, { key: 'k', text: 'a', progress: '' })
   await stop()
-  const next = await run(t, lark)
+  const next = await run(lark)
   await show('ab', '', next.connector)
   await finish('abc', {}, next.connector)
   t.strictSame(textsOf(lark.shown(chat)), ['abc'])

@@ -1,6 +1,7 @@
 import t from 'tap'
 import { render } from '../../../src/markup/render.js'
-import { online, textsOf } from './harness.js'
+import { textsOf } from '../host.js'
+import { online } from './harness.js'
 
 const rendered = (connector, text) => render([{ type: 'markdown', text }], connector.capabilities)
 

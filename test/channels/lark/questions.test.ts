@@ -1,5 +1,6 @@
 import t from 'tap'
-import { held, online } from './harness.js'
+import { held } from '../host.js'
+import { online } from './harness.js'
 
 const BUTTONS = [
   { label: 'Allow', value: 'q1:allow' },
@@ -9,12 +10,12 @@ const CLOSED = { length: 1, 0: { text: 'Allowed', bold: ['Allowed'], buttons: { 
 
 /** A connector that has asked a question in a thread. */
 async function asking(t, overrides = {}) {
-  const gateway = await online(t, overrides)
-  const { lark, connector } = gateway
+  const running = await online(t, overrides)
+  const { lark, connector } = running
   const chat = lark.topic(lark.group())
   const { messageId } = await connector.send(chat, { key: 'q', text: 'Run `ls`?', buttons: BUTTONS })
   const close = () => connector.closeQuestion(chat, messageId, '**Allowed**')
-  return { ...gateway, chat, close, question: lark.shown(chat)[0] }
+  return { ...running, chat, close, question: lark.shown(chat)[0] }
 }
 
 t.test('a press names its thread and whoever pressed, and keeps its id when it comes again', async (t) => {

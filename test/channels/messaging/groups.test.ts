@@ -53,8 +53,6 @@ t.test('the press of a stranger, or of a member whose turn it is not, decides no
   t.match(await home.journaled('permission'), { outcome: 'reject_once' })
 })
 
-t.test('throughout', async (t) => stage.check(t))
-
 t.test('a wait that Telegram imposes on a group is kept in all its topics', async (t) => {
   const group = fake.group()
   const [first, second] = [fake.topic(group), fake.topic(group)]
@@ -65,3 +63,5 @@ t.test('a wait that Telegram imposes on a group is kept in all its topics', asyn
   await Promise.all([stage.phone(first).sees('one'), stage.phone(second).sees('two')])
   t.same(fake.violations, [])
 })
+
+stage.checkAtEnd(t)

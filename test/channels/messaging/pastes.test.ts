@@ -34,3 +34,5 @@ t.test('pastes in two groups at once both keep their ends', async (t) => {
   for (const [n, chat] of chats.entries()) fake.write(fake.user(4), `end${n}`, { chat })
   for (const n of chats.keys()) t.equal((await promptWith(`start${n}`)).slice(-4), `end${n}`)
 })
+
+stage.checkAtEnd(t)

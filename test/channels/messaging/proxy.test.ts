@@ -5,16 +5,15 @@ import { text } from 'node:stream/consumers'
 import t from 'tap'
 import { WebSocket, WebSocketServer } from 'ws'
 import { proxyAgents } from '../../../src/channels/messaging/proxy.js'
-import { startHttpProxy, startSocksProxy } from '../../fakes/proxy.js'
+import { listenOnLoopback } from '../../fakes/loopback.js'
+import { clearProxyVariables, startHttpProxy, startSocksProxy } from '../../fakes/proxy.js'
 
 // TLS with a shared key needs no certificate.
 const KEY = Buffer.from('a key for tests')
 const TLS = { ciphers: 'PSK+HIGH', maxVersion: 'TLSv1.2' }
 const CLIENT_TLS = { ...TLS, pskCallback: () => ({ psk: KEY, identity: 'test' }), checkServerIdentity: () => undefined }
 
-t.beforeEach(() => {
-  for (const name of Object.keys(process.env)) if (/_proxy$/i.test(name)) delete process.env[name]
-})
+t.beforeEach(clearProxyVariables)
 
 async function startSite(t, scheme) {
   const server = ['https', 'wss'].includes(scheme)
@@ -24,9 +23,9 @@ async function startSite(t, scheme) {
   server.on('connection', () => site.connections++)
   server.on('request', (_, response) => response.end('hello'))
   new WebSocketServer({ server }).on('connection', (socket) => socket.send('hello'))
-  await once(server.listen(0, '127.0.0.1'), 'listening')
-  t.teardown(() => server.close().closeAllConnections())
-  const target = `localhost:${server.address().port}`
+  const { port, close } = await listenOnLoopback(server)
+  t.teardown(close)
+  const target = `localhost:${port}`
   return Object.assign(site, { target, url: `${scheme}://${target}/` })
 }
 

@@ -1,20 +1,22 @@
 import { setTimeout as sleep } from 'node:timers/promises'
+import fc from 'fast-check'
 import t from 'tap'
 import { PLATFORMS } from '../suite/platforms.js'
 import { Stage } from '../suite/stage.js'
 
 const ROUNDS = 50
 const CHATS = 10
-const SEED = Number(process.env.TERMINATION_SEED ?? 1)
+const SEED = Number(process.env.SEED ?? 1)
 
-/** Park and Miller's generator: numbers between 0 and 1. */
-function seeded(seed) {
-  let state = seed
-  return () => {
-    state = (state * 48_271) % 2_147_483_647
-    return state / 2_147_483_647
-  }
-}
+/** Most rounds wait until the channel is online. The others hit a thread that is still starting. */
+const PLAN = fc.sample(
+  fc.record({
+    online: fc.nat(9).map((n) => n < 7),
+    // Mostly an early moment, when the message is on its way.
+    afterMs: fc.nat(100).map((n) => (n / 100) ** 2 * 300),
+  }),
+  { seed: SEED, numRuns: ROUNDS, unbiased: true },
+)
 
 t.jobs = 2
 
@@ -22,7 +24,6 @@ for (const name of ['lark', 'whatsapp']) {
   t.test(`${name}: ${ROUNDS} terminations lose no login, message or reply (seed ${SEED})`, async (t) => {
     const stage = await Stage.start(t, PLATFORMS[name])
     const { fake, gateway, home } = stage
-    const random = seeded(SEED)
     const chats = Array.from({ length: CHATS }, () => ({ phone: stage.phone(), words: [] }))
 
     async function write({ phone, words }, word) {
@@ -30,12 +31,11 @@ for (const name of ['lark', 'whatsapp']) {
       await phone.write(`echo ${word}`)
     }
 
-    for (let round = 0; round < ROUNDS; round++) {
-      // The other rounds hit a thread that is still starting.
-      if (random() < 0.7) await stage.online()
+    for (const [round, { online, afterMs }] of PLAN.entries()) {
+      if (online) await stage.online()
       await write(chats[round % CHATS], `word${round}`)
-      // This waits for nothing: it picks the moment, mostly an early one, when the message is on its way.
-      await sleep(random() ** 2 * 300)
+      // This waits for nothing: it picks the moment.
+      await sleep(afterMs)
       await gateway.call('restart', 'channel/chat', true)
     }
 

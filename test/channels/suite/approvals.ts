@@ -69,6 +69,6 @@ export function approvalsSuite(t, platform) {
       })
     }
 
-    t.test('throughout', async (t) => stage.check(t))
+    stage.checkAtEnd(t)
   })
 }

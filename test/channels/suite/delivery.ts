@@ -2,6 +2,7 @@ import { steps } from '../../support/gateway.js'
 import { Stage } from './stage.js'
 
 const END = 'THE END'
+const END_OR_PAUSE = /THE END|to get the rest/
 const FAMILY = '👨‍👩‍👧‍👦'
 const count = (text, piece) => text.split(piece).length - 1
 
@@ -15,12 +16,11 @@ export function deliverySuite(t, platform) {
     async function shownFor(markdown) {
       const phone = stage.phone()
       await phone.write(`file ${home.write(`answers/${phone.user.replace(/\W/g, '')}.md`, `${markdown}\n\n${END}`)}`)
-      for (
-        let from = 0;
-        !(await phone.sees(/THE END|to get the rest/, from)).text.includes(END);
-        from = phone.shown.length
-      ) {
+      let next = await phone.sees(END_OR_PAUSE)
+      while (!next.text.includes(END)) {
+        const from = phone.shown.length
         await phone.write('/queue')
+        next = await phone.sees(END_OR_PAUSE, from)
       }
       return phone.shown
     }
@@ -120,10 +120,7 @@ export function deliverySuite(t, platform) {
       t.match(await phone.ask(turn), /\[Thinking\]\npondering\s+Looking\.\s+\[Tool\] grep \(completed\)\s+Found\.$/)
     })
 
-    t.test('throughout', { jobs: 1 }, async (t) => {
-      await stage.phone().ask('echo done')
-      stage.check(t)
-    })
+    stage.checkAtEnd(t)
   })
 
   // On a stage of its own: a lost answer in another chat may drop the connection, whose return unparks everything.

@@ -80,6 +80,8 @@ export function filesSuite(t, platform) {
       t.equal(String((await phone.file('answer.md')).bytes), answer)
       t.match(phone.texts, [/^The opening\..*in the file that follows\.$/s, ''])
     })
+
+    stage.checkAtEnd(t)
   })
 
   t.test('a crash during a download or an upload loses nothing', async (t) => {

@@ -62,7 +62,7 @@ export function intakeSuite(t, platform) {
       t.match(await other.ask(`/attach ${session}`), /^There is no session/)
     })
 
-    t.test('throughout', async (t) => stage.check(t))
+    stage.checkAtEnd(t)
   })
 
   t.test('a burst is one prompt, and so is what queues behind a turn, with one line about it', async (t) => {

@@ -1,4 +1,9 @@
-// How each platform differs, as far as the suite must know. `longText` is more than one of its messages holds.
+/**
+ * How each platform differs, as far as the suite must know. `start` gives its fake, and `longText` is more than one of
+ * its messages holds. `passingFaults` are the kinds of `failSends` that an answer gets through, and `remedy` is what the
+ * operator reads after `revoke`. With `idempotent` a repeated send is shown once; with `ownsItself` the linked account
+ * is the owner.
+ */
 export const PLATFORMS = {
   telegram: {
     start: async (options) => (await import('../../fakes/telegram.js')).startTelegram(options),

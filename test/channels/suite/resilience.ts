@@ -60,8 +60,8 @@ export function resilienceSuite(t, platform) {
     },
   )
 
-  for (const [kind, startProxy] of Object.entries({ HTTP: startHttpProxy, SOCKS: startSocksProxy })) {
-    t.test(`everything goes through an ${kind} proxy, whose password stays secret`, async (t) => {
+  for (const [kind, startProxy] of Object.entries({ 'an HTTP': startHttpProxy, 'a SOCKS': startSocksProxy })) {
+    t.test(`everything goes through ${kind} proxy, whose password stays secret`, async (t) => {
       const proxy = await startProxy({ login: 'me:proxy-password' })
       t.teardown(() => proxy.close())
       const stage = await Stage.start(t, platform, { proxy: proxy.url })

@@ -52,6 +52,11 @@ export class Stage {
       'no secret is in the log',
     )
   }
+
+  /** Adds `check` as a last subtest. Being unbuffered, it waits even for those that run side by side. */
+  checkAtEnd(t) {
+    t.test('throughout', { buffered: false }, async (t) => this.check(t))
+  }
 }
 
 class Phone {
@@ -85,7 +90,7 @@ class Phone {
   }
 
   file(name) {
-    return this.fake.until(() => this.shown.find(({ file }) => file && (!name || file.name === name))?.file)
+    return this.fake.until(() => this.shown.find(({ file }) => file?.name === name)?.file)
   }
 
   /** Resolves with the text of the next message. */

@@ -1,4 +1,5 @@
 import t from 'tap'
+import { textsOf } from '../host.js'
 import { online } from './harness.js'
 
 t.test('a private message arrives as written, with its sender and time', async (t) => {
@@ -54,10 +55,7 @@ t.test('commands to other bots, notices, edits and our own words are confirmed a
   telegram.post(owner, { text: 'an echo', from: telegram.bot }, { chat })
   telegram.edit(telegram.write(owner, '/home@nas is full'), 'changed')
   await telegram.confirmed(telegram.write(owner, '/start'))
-  t.strictSame(
-    received.map(({ text }) => text),
-    ['/home@nas is full', '/help'],
-  )
+  t.strictSame(textsOf(received), ['/home@nas is full', '/help'])
 })
 
 t.test('a reply carries what it quotes, and a reply to us is addressed', async (t) => {

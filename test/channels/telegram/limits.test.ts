@@ -1,17 +1,18 @@
-import { once } from 'node:events'
 import { Agent, createServer } from 'node:http'
 import t from 'tap'
 import { MAX_ANSWER_BYTES } from '../../../src/base/capped.js'
 import { createCaller } from '../../../src/channels/telegram/api.js'
-// For its guard against the timer that telegraf leaves running.
-import './harness.js'
+import { listenOnLoopback } from '../../fakes/loopback.js'
+import { isTelegrafTimeout, unrefTimers } from '../stray-timers.js'
+
+unrefTimers(isTelegrafTimeout)
 
 t.test('an answer past the limit fails its call, and the limit is for each answer', async (t) => {
   const sizes = [MAX_ANSWER_BYTES, MAX_ANSWER_BYTES, 2 * MAX_ANSWER_BYTES, 100]
   const server = createServer((_request, response) => response.end('{"ok":true,"result":1}'.padEnd(sizes.shift())))
-  await once(server.listen(0, '127.0.0.1'), 'listening')
-  t.teardown(() => server.close().closeAllConnections())
-  const settings = { apiBaseUrl: `http://127.0.0.1:${server.address().port}`, botToken: '1:secret' }
+  const { url, close } = await listenOnLoopback(server)
+  t.teardown(close)
+  const settings = { apiBaseUrl: url, botToken: '1:secret' }
   const call = createCaller({ settings, agentFor: () => new Agent({ keepAlive: true }) }, 60_000)
 
   t.same([await call('getMe', {}), await call('getMe', {})], [1, 1])

@@ -1,11 +1,11 @@
 import t from 'tap'
+import { textsOf } from '../host.js'
 import { online } from './harness.js'
 
 const BUTTONS = [
   { label: 'Allow', value: 'a'.repeat(48) },
   { label: 'Deny', value: 'deny' },
 ]
-const textsOf = (messages) => messages.map(({ text }) => text)
 const frame = (text, handle = undefined, progress = '') => ({ key: 'live-1', text, progress, handle })
 
 t.test('HTML is shown formatted, plain text as it is, and neither with a link preview', async (t) => {

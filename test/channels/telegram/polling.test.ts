@@ -2,25 +2,18 @@ import t from 'tap'
 import { proxyAgents } from '../../../src/channels/messaging/proxy.js'
 import platform from '../../../src/channels/telegram/connector.js'
 import { startHttpProxy, startSocksProxy } from '../../fakes/proxy.js'
+import { held, outageIn, textsOf } from '../host.js'
 import { fakeTelegram, online, run } from './harness.js'
 
-const textsOf = (messages) => messages.map(({ text }) => text)
-const outageIn = (reports) => reports.find(({ state }) => state === 'offline')
-
 t.test('a message is confirmed only once it is stored', async (t) => {
-  let finishStoring
-  const receive = () =>
-    new Promise((resolve) => {
-      finishStoring = resolve
-      telegram.events.emit('change')
-    })
-  const { telegram, owner, connector } = await online(t, { receive })
+  const storing = held()
+  const { telegram, owner, connector } = await online(t, { receive: storing.hold })
   const handle = telegram.write(owner, 'keep me')
-  await telegram.until(() => finishStoring)
+  await storing.called
   // A whole round trip, in which a hasty poll would have arrived.
   await connector.setTyping(owner, true)
   t.notOk(handle.entry.confirmed)
-  finishStoring()
+  storing.release()
   t.ok(await telegram.confirmed(handle))
 })
 
@@ -28,9 +21,9 @@ t.test('when storing fails the connector crashes, and the next one gets everythi
   const telegram = await fakeTelegram(t)
   const texts = Array.from({ length: 250 }, (_, n) => `message ${n}`)
   const handles = texts.map((text) => telegram.write(telegram.users.owner, text))
-  const crashing = await run(t, telegram, { receive: () => Promise.reject(new Error('disk full')) })
+  const crashing = await run(telegram, { receive: () => Promise.reject(new Error('disk full')) })
   t.equal((await crashing.ended).message, 'disk full')
-  const { received } = await run(t, telegram)
+  const { received } = await run(telegram)
   await telegram.confirmed(handles.at(-1))
   t.strictSame(textsOf(received), texts)
 })
@@ -45,7 +38,7 @@ t.test('update ids that start again from a lower number are followed', async (t)
 t.test('what an earlier program subscribed to does not hide messages from us', async (t) => {
   const telegram = await fakeTelegram(t)
   await telegram.call('getUpdates', { allowed_updates: ['poll'] })
-  const { read } = await run(t, telegram)
+  const { read } = await run(telegram)
   await telegram.connected()
   t.equal((await read(telegram.write(telegram.users.owner, 'hi'))).text, 'hi')
 })
@@ -83,7 +76,7 @@ for (const [fault, detail] of [
       telegram.fail(method, fault)
       const handle = telegram.write(telegram.users.owner, 'hi')
       const hangs = ['silence', 'cut-with-length'].includes(fault)
-      const { reports, received } = await run(t, telegram, { timing: hangs ? { callMs: 500, pollGraceMs: 500 } : {} })
+      const { reports, received } = await run(telegram, { timing: hangs ? { callMs: 500, pollGraceMs: 500 } : {} })
       await telegram.confirmed(handle)
       t.match(reports[0], { state: 'offline', detail })
       t.equal(reports.at(-1).state, 'online')
@@ -110,7 +103,7 @@ t.test('another poller is named, and we go on once it has left', async (t) => {
 t.test('a webhook is named and left to its owner, and we go on once it is deleted', async (t) => {
   const telegram = await fakeTelegram(t)
   telegram.setWebhook(true)
-  const { reports } = await run(t, telegram)
+  const { reports } = await run(telegram)
   await telegram.until(() => reports.length >= 3)
   t.ok(reports.every(({ state, detail }) => state === 'offline' && /has a webhook.*deleteWebhook/.test(detail)))
   await telegram.call('deleteWebhook')
@@ -124,7 +117,7 @@ t.test('a revoked token stops the channel with the remedy, also at the next star
   telegram.revoke()
   t.match(await ended, remedy)
   t.match(reports.at(-1), { state: 'offline', detail: remedy.message })
-  t.match(await (await run(t, telegram)).ended, remedy)
+  t.match(await (await run(telegram)).ended, remedy)
 })
 
 t.test('what is no token is refused without being repeated', async (t) => {
@@ -137,7 +130,7 @@ t.test('the path of apiBaseUrl is kept, and a wrong one is named', async (t) => 
   const { telegram, reports } = await online(t, { fake: { basePath: '/relay/tg' } })
   t.equal(reports[0].state, 'online')
   const settings = { ...telegram.channel, apiBaseUrl: `${telegram.channel.apiBaseUrl}/wrong` }
-  const { ended } = await run(t, telegram, { settings })
+  const { ended } = await run(telegram, { settings })
   t.match(await ended, { failure: { type: 'needs-operator' }, message: /apiBaseUrl/ })
 })
 
@@ -154,7 +147,7 @@ t.test('the menu holds the commands that Telegram can list', async (t) => {
 t.test('a menu that cannot be set costs only a warning', async (t) => {
   const telegram = await fakeTelegram(t)
   telegram.fail('setMyCommands', 'html-page')
-  const { logs, read } = await run(t, telegram)
+  const { logs, read } = await run(telegram)
   t.equal((await read(telegram.write(telegram.users.owner, 'hi'))).text, 'hi')
   t.match(await telegram.until(() => logs[0]), { level: 'warn', message: /command menu/ })
 })

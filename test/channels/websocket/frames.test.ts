@@ -16,7 +16,7 @@ const busyTurn = steps(
   'Done.',
 )
 
-t.test('a turn is the frames of the old contract, on every socket of its chat', async (t) => {
+t.test('a turn is the frames that tia-gateway 0.4 sent, on every socket of its chat', async (t) => {
   const [chat, twin] = [await gateway.socket('turn'), await gateway.socket('turn')]
   await twin.end(chat.send(busyTurn, 'm1'))
   await chat.end('m1')
@@ -73,6 +73,7 @@ t.test('bad input gets an error frame, and the socket stays open', async (t) => 
 
 t.test('a frame past the limit closes its socket with 1009', async (t) => {
   const chat = await gateway.socket('huge')
+  // A masked text frame that announces 112 MiB.
   const head = Buffer.from([0x81, 0xff, 0, 0, 0, 0, 0x07, 0, 0, 0, 0, 0, 0, 0])
   chat.socket._socket.write(head)
   t.equal(await chat.closed, 1009)

@@ -1,7 +1,8 @@
 import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import t from 'tap'
-import { SCANNED, setUp, textsOf } from './harness.js'
+import { textsOf } from '../host.js'
+import { SCANNED, setUp } from './harness.js'
 
 /** Leaves the files of tia-gateway 0.4 as they are after it has read one message of the owner. */
 async function leaveOldFiles({ fake, owner, directory, start }) {

@@ -4,7 +4,7 @@ import { encode, getWavFileInfo } from 'silk-wasm'
 import t from 'tap'
 import { schemeOf } from '../../../src/channels/wechat/cdn.js'
 import { inMediaPool } from '../../../src/media/media-pool.js'
-import { benchOf, fileCases, sample } from '../file-cases.js'
+import { fileCases, sample, setUpFiles } from '../file-cases.js'
 import { setUp } from './harness.js'
 
 async function start(t) {
@@ -39,7 +39,7 @@ t.test('the test vectors pass', async (t) => {
 })
 
 t.test('each form of key and address is understood, and a wrong key or a foreign host is refused', async (t) => {
-  const { fake, attach, download, send, files, failureType } = await benchOf(t, start)
+  const { fake, attach, download, send, files, failureType } = await setUpFiles(t, start)
   fake.switches.fullUrls = true
   for (const keyForm of ['hex', 'raw', 'aeskey', 'none']) {
     const file = sample('image', 'a.jpg', 100, { keyForm })
@@ -56,7 +56,7 @@ t.test('each form of key and address is understood, and a wrong key or a foreign
 })
 
 t.test('SILK becomes WAV, and a quoted picture is an attachment', async (t) => {
-  const { fake, user, attach, attachmentsOf, download } = await benchOf(t, start)
+  const { fake, user, attach, attachmentsOf, download } = await setUpFiles(t, start)
   const { data } = await encode(
     Int16Array.from({ length: 24_000 }, (_, n) => 8000 * Math.sin(n / 9)),
     24_000,

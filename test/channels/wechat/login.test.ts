@@ -1,6 +1,7 @@
 import t from 'tap'
 import { trustedAddress } from '../../../src/channels/wechat/addresses.js'
-import { SCANNED, setUp, textsOf } from './harness.js'
+import { textsOf } from '../host.js'
+import { SCANNED, setUp } from './harness.js'
 
 const codesOf = ({ steps }) => steps.filter(({ type }) => type === 'qr')
 
@@ -93,7 +94,7 @@ t.test('a login can be called off', async (t) => {
   const { fake, logIn, errorOf } = await setUp(t)
   const login = logIn()
   await fake.until(() => fake.calls('get_qrcode_status').length)
-  login.abort()
+  await login.stop()
   t.equal((await errorOf(login.done)).name, 'AbortError')
 })
 

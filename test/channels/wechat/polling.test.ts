@@ -3,7 +3,8 @@ import { readdirSync, truncateSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout } from 'node:timers/promises'
 import t from 'tap'
-import { setUp, textsOf } from './harness.js'
+import { textsOf } from '../host.js'
+import { setUp } from './harness.js'
 
 const statesOf = ({ reports }) => reports.map(({ state }) => state)
 

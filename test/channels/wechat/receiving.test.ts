@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto'
 import t from 'tap'
-import { setUp, textsOf } from './harness.js'
+import { textsOf } from '../host.js'
+import { setUp } from './harness.js'
 
 const typed = (text, ref_msg) => ({ type: 1, text_item: { text }, ref_msg })
 const md5 = (text) => createHash('md5').update(text).digest('hex')

@@ -1,5 +1,6 @@
 import t from 'tap'
-import { setUp, textsOf } from './harness.js'
+import { textsOf } from '../host.js'
+import { setUp } from './harness.js'
 
 /** A running channel to which the owner has just written. */
 async function inConversation(t, fakeOptions) {

@@ -1,4 +1,3 @@
-import { once } from 'node:events'
 import { Agent, createServer } from 'node:http'
 import { DEFAULT_CONNECTION_CONFIG } from '@whiskeysockets/baileys'
 import t from 'tap'
@@ -6,6 +5,7 @@ import { createLog } from '../../../src/base/log.js'
 import { proxyAgents } from '../../../src/channels/messaging/proxy.js'
 import { clientVersion } from '../../../src/channels/whatsapp/client-version.js'
 import { Reconnector } from '../../../src/channels/whatsapp/reconnect.js'
+import { listenOnLoopback } from '../../fakes/loopback.js'
 import { startHttpProxy } from '../../fakes/proxy.js'
 import { connected, setUp } from './harness.js'
 
@@ -44,7 +44,7 @@ t.test('what only the operator can cure stops the channel, and the login is kept
     [405, /"version"/],
     [411, /Update the app/],
   ]) {
-    fake.refuseLogins(code)
+    fake.refuseNextLogin(code)
     t.match(await (await start()).ended, { failure: { type: 'needs-operator' }, message: remedy })
   }
   t.equal(fake.versions.length, 3, 'none was tried twice')
@@ -76,10 +76,9 @@ t.test('the socket goes through the proxy, and claims the configured version', a
 
 t.test('the version is looked up only without settings for it, and again once when it is refused', async (t) => {
   const pages = ['"client_revision":11', '\\"client_revision\\": 12', 'maintenance']
-  const server = createServer((_, response) => response.end(pages.shift())).listen(0, '127.0.0.1')
-  await once(server, 'listening')
-  t.teardown(() => server.close())
-  const url = `http://127.0.0.1:${server.address().port}/sw.js`
+  const server = await listenOnLoopback(createServer((_, response) => response.end(pages.shift())))
+  t.teardown(server.close)
+  const url = `${server.url}/sw.js`
   const { signal } = new AbortController()
   const context = { settings: {}, signal, agentFor: () => new Agent(), log: createLog('error', () => {}) }
 

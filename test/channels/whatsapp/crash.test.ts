@@ -2,7 +2,7 @@ import { readdirSync, writeFileSync } from 'node:fs'
 import { Agent } from 'node:http'
 import { join } from 'node:path'
 import t from 'tap'
-import { textsOf } from '../wechat/harness.js'
+import { textsOf } from '../host.js'
 import { filesIn, setUp } from './harness.js'
 
 /** Calls `listener` just before any bytes go to the server. */

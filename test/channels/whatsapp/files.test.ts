@@ -6,7 +6,7 @@ import { createLog } from '../../../src/base/log.js'
 import { AuthStore } from '../../../src/channels/whatsapp/auth-store.js'
 import { Connection } from '../../../src/channels/whatsapp/connection.js'
 import { startHttpProxy } from '../../fakes/proxy.js'
-import { benchOf, fileCases, sample } from '../file-cases.js'
+import { fileCases, sample, setUpFiles } from '../file-cases.js'
 import { connected } from './harness.js'
 
 const start = (t) => connected(t).then(({ fake, failureOf, gateway }) => ({ ...gateway, fake, failureOf }))
@@ -14,7 +14,7 @@ const start = (t) => connected(t).then(({ fake, failureOf, gateway }) => ({ ...g
 fileCases(start, { damage: ['damaged', 'shortened'] })
 
 t.test("an expired file comes again from the sender's phone, and none from a foreign host", async (t) => {
-  const { attach, download } = await benchOf(t, start)
+  const { attach, download } = await setUpFiles(t, start)
   const file = sample('image', 'a.jpg', 100, { fault: 'renewable' })
   const [{ ref }] = await attach(file)
   t.same((await download({ ref })).bytes, file.bytes)
@@ -24,7 +24,7 @@ t.test("an expired file comes again from the sender's phone, and none from a for
 })
 
 t.test('what the library downloads by itself takes the agent that every file takes, and may break off', async (t) => {
-  const { fake, attach } = await benchOf(t, start)
+  const { fake, attach } = await setUpFiles(t, start)
   const proxy = await startHttpProxy()
   t.teardown(proxy.close)
   const tunnel = new HttpsProxyAgent(proxy.url)

@@ -1,5 +1,5 @@
 import t from 'tap'
-import { textsOf } from '../wechat/harness.js'
+import { textsOf } from '../host.js'
 import { connected } from './harness.js'
 
 t.test('a person is one sender and one chat, however WhatsApp addresses them', async (t) => {

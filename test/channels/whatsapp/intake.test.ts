@@ -1,7 +1,7 @@
 import { once } from 'node:events'
 import t from 'tap'
 import { VIEW_ONCE } from '../../../src/channels/whatsapp/content.js'
-import { textsOf } from '../wechat/harness.js'
+import { textsOf } from '../host.js'
 import { connected, setUp } from './harness.js'
 
 for (const endOfBacklog of [true, false]) {

@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import t from 'tap'
-import { textsOf } from '../wechat/harness.js'
+import { textsOf } from '../host.js'
 import { connected, filesIn, setUp } from './harness.js'
 
 t.test('a scan links a channel, and leaves what was written meanwhile to the connector', async (t) => {
@@ -61,7 +61,7 @@ t.test('a login that is abandoned, runs out or is not let in leaves the old one 
   t.notOk(fake.scan(expired.steps.at(-1).content))
 
   const refused = logIn()
-  fake.refuseLogins(403)
+  fake.refuseNextLogin(403)
   fake.scan((await refused.step(0)).content)
   t.match(await refused.ended, { failure: { type: 'needs-operator' } })
 

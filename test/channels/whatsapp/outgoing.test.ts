@@ -1,5 +1,5 @@
 import t from 'tap'
-import { textsOf } from '../wechat/harness.js'
+import { textsOf } from '../host.js'
 import { connected } from './harness.js'
 
 t.test('a send is shown under the id it returns, also to someone who never wrote', async (t) => {

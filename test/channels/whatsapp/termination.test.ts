@@ -4,7 +4,7 @@ import { Worker } from 'node:worker_threads'
 import t from 'tap'
 import { setUp } from './harness.js'
 
-const ROUNDS = Number(process.env.WHATSAPP_TERMINATIONS ?? 6)
+const ROUNDS = 6
 
 t.test('a thread that is terminated at any moment loses no message and no login, and prints no key', async (t) => {
   const { fake, owner, friend } = await setUp(t)

@@ -1,5 +1,5 @@
 // What the app shows for a text or a card, read as strictly as Lark does.
-import { display } from '../wechat/display.js'
+import { display } from '../markdown.js'
 import { badCard, invalid, Violation } from './refusals.js'
 
 const MOST_TABLES = 3

@@ -12,7 +12,6 @@ export function createLinks({ auth, events, violations, pingSeconds }) {
   const silent = new WeakSet()
   const sockets = new WebSocketServer({ noServer: true })
   const handshakeFaults = []
-  const stalled = []
   let issued = 0
 
   function take(socket, bytes) {
@@ -30,7 +29,6 @@ export function createLinks({ auth, events, violations, pingSeconds }) {
 
   const drop = () => {
     for (const socket of sockets.clients) socket.terminate()
-    for (const raw of stalled) raw.destroy()
     ready.clear()
   }
 
@@ -58,7 +56,7 @@ export function createLinks({ auth, events, violations, pingSeconds }) {
       if (!isValid) violations.push('A socket was opened without a fresh ticket')
       const fault = handshakeFaults.shift()
       raw.on('error', () => {})
-      if (fault === 'silence') return stalled.push(raw)
+      if (fault === 'silence') return undefined
       if (fault || !isValid) return raw.end('HTTP/1.1 403 Forbidden\r\n\r\n')
       return sockets.handleUpgrade(request, raw, head, (socket) => {
         socket.on('message', (bytes) => take(socket, bytes))

@@ -1,4 +1,4 @@
-import { Refusal, Violation } from '../telegram/refusals.js'
+import { Refusal, Violation } from '../refusals.js'
 
 // Here `code` is Lark's own, and `parameters` may hold a `status`, `headers` and `data` for the answer.
 export { Refusal, Violation }

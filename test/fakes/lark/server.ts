@@ -1,9 +1,9 @@
 // The HTTP side of the open API.
 
-import { once } from 'node:events'
 import { createServer } from 'node:http'
 import { buffer } from 'node:stream/consumers'
 import { readForm } from '../files.js'
+import { listenOnLoopback } from '../loopback.js'
 import { invalid, Refusal, Violation } from './refusals.js'
 
 const MESSAGE = '/open-apis/im/v1/messages/(?<id>[^/]+)'
@@ -45,7 +45,7 @@ function readCall({ method, url, headers }, raw, form) {
   throw new Violation(404, 'page not found', { status: 404 })
 }
 
-export async function serve({ methods, auth, rates, faults, events, violations, refusalStatus }) {
+export async function serve({ methods, upgrade, auth, rates, faults, events, violations, refusalStatus }) {
   const calls = []
 
   const server = createServer({ keepAliveTimeout: 0 }, async (request, response) => {
@@ -61,8 +61,8 @@ export async function serve({ methods, auth, rates, faults, events, violations, 
         rates.admitCall(call.name)
       }
       const perform = () => methods[call.name](call, response)
-      const strike = faults.take(call)
-      if (strike) strike({ ...call, perform, response, events })
+      const fault = faults.take(call)
+      if (fault) await fault.effect({ ...call, perform, response, events }, fault.options)
       else if (call.name === 'resource') perform()
       else reply(200, { code: 0, msg: 'ok', ...perform() })
     } catch (error) {
@@ -73,6 +73,6 @@ export async function serve({ methods, auth, rates, faults, events, violations, 
     }
     events.emit('change')
   })
-  await once(server.listen(0, '127.0.0.1'), 'listening')
-  return { server, calls, url: `http://127.0.0.1:${server.address().port}` }
+  server.on('upgrade', upgrade)
+  return { calls, ...(await listenOnLoopback(server)) }
 }

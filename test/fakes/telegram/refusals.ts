@@ -1,14 +1,7 @@
-/** An answer of the Bot API with `ok: false`. */
-export class Refusal extends Error {
-  constructor(code, description, parameters = undefined) {
-    super(description)
-    this.code = code
-    this.parameters = parameters
-  }
-}
+// The answers of the Bot API with `ok: false`.
+import { Refusal, Violation } from '../refusals.js'
 
-/** A refusal that a correct client never gets. It is recorded in `violations`. */
-export class Violation extends Refusal {}
+export { Refusal, Violation }
 
 export const badRequest = (why, parameters = undefined) => new Refusal(400, `Bad Request: ${why}`, parameters)
 export const invalid = (why) => new Violation(400, `Bad Request: ${why}`)

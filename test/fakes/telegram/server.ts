@@ -1,24 +1,23 @@
 // The HTTP side of the Bot API.
 
-import { once } from 'node:events'
 import { createServer } from 'node:http'
 import { buffer } from 'node:stream/consumers'
 import { readForm } from '../files.js'
+import { listenOnLoopback } from '../loopback.js'
 import { Refusal, unauthorized, Violation } from './refusals.js'
 
 const RATED = ['sendMessage', 'editMessageText', 'sendMessageDraft', 'sendPhoto', 'sendDocument']
 
-export async function serve({ basePath, accepts, methods, rates, faults, files, events }) {
+export async function serve({ basePath, accepts, methods, rates, faults, files, events, violations }) {
   const calls = []
-  const violations = []
 
   async function dispatch(response, token, method, payload) {
     if (!accepts(token)) throw unauthorized()
     if (!methods[method]) throw new Refusal(404, 'Not Found: method not found')
     if (RATED.includes(method)) rates.admit(method, payload.chat_id)
     const perform = () => methods[method](payload, response)
-    const fault = faults.take(method, payload)
-    if (fault) await fault({ payload, response, perform, rates, events })
+    const fault = faults.take({ method, payload })
+    if (fault) await fault.effect({ payload, response, perform, rates, events }, fault.options)
     else reply(response, 200, { ok: true, result: await perform() })
   }
 
@@ -41,18 +40,8 @@ export async function serve({ basePath, accepts, methods, rates, faults, files, 
     }
     events.emit('change')
   })
-  await once(server.listen(0, '127.0.0.1'), 'listening')
-
-  return {
-    url: `http://127.0.0.1:${server.address().port}${basePath}`,
-    calls,
-    violations,
-    async close() {
-      const closed = new Promise((resolve) => server.close(resolve))
-      server.closeAllConnections()
-      await closed
-    },
-  }
+  const { url, close } = await listenOnLoopback(server)
+  return { url: url + basePath, calls, close }
 }
 
 function reply(response, status, body) {

@@ -71,7 +71,7 @@ export function createLogin(world, owner) {
     },
 
     /** Each waits for a fresh code, and resolves with what its picture holds. */
-    steering: {
+    phone: {
       /**
        * `digits` are what the phone then shows, `elsewhere` puts the account in the second data centre, and
        * `confirmed` goes over the fields of the last status.

@@ -1,6 +1,8 @@
 // Sending and typing. What the server accepts is kept apart from what a phone shows.
+
+import { createFaults } from '../faults.js'
 import { fileContent } from '../files.js'
-import { display } from './display.js'
+import { display } from '../markdown.js'
 
 const PREPARE_FAILED = { ret: -2, errmsg: 'prepare failed' }
 const SENDS_PER_USER_MESSAGE = 10
@@ -9,7 +11,7 @@ const WINDOW_MS = 24 * HOUR_MS
 const MAX_TEXT_BYTES = 16_384
 
 /** For each way in which a send can go wrong: the answer, and whether the phone shows the message all the same. */
-const MISHAPS = {
+const FAULTS = {
   'server-error': { answer: 502 },
   refuse: { answer: { ret: -1, errmsg: 'invalid request' } },
   'lose-answer': { answer: 'hang-up', shown: true },
@@ -21,17 +23,11 @@ export function createPhones(world, cdn) {
   const phones = new Map()
   const idsByClientId = new Map()
   const ticketOwners = new Map()
-  const mishaps = []
+  const faults = createFaults('WeChat', FAULTS)
 
   function phoneOf(user) {
     if (!phones.has(user)) phones.set(user, { shown: [], typing: false, attempts: [], silencedUntil: 0 })
     return phones.get(user)
-  }
-
-  function takeMishap(user) {
-    const mishap = mishaps.find((planned) => planned.count > 0 && (planned.user ?? user) === user)
-    if (mishap) mishap.count--
-    return mishap
   }
 
   function isSilenced(phone) {
@@ -63,7 +59,7 @@ export function createPhones(world, cdn) {
     idsByClientId.set(msg.client_id, id)
     const file = cdn.fileIn(msg.item_list[0])
     if (file || msg.item_list[0].type === 1) {
-      const content = file ? fileContent(file) : display(text.slice(0, world.switches.cutTextAt))
+      const content = file ? fileContent(file) : display(text)
       const entry = { id: String(id), ...content, buttons: [] }
       phone.shown.push(entry)
       world.events.emit('shown', entry, msg.to_user_id)
@@ -78,9 +74,9 @@ export function createPhones(world, cdn) {
     world.demand(msg.message_type === 2 && msg.message_state === 2, 'a send whose type or state is not 2')
     world.demand(text.isWellFormed(), 'a send with a lone surrogate')
     world.demand(msg.item_list?.[0]?.type !== 1 || text.trim(), 'a send of blank text')
-    const mishap = takeMishap(msg.to_user_id)
-    const answer = (!mishap || mishap.shown) && accept(msg, text)
-    call.answer(mishap?.answer ?? answer)
+    const fault = faults.take(msg.to_user_id)?.effect
+    const answer = (!fault || fault.shown) && accept(msg, text)
+    call.answer(fault?.answer ?? answer)
   }
 
   function getconfig(call) {
@@ -103,9 +99,6 @@ export function createPhones(world, cdn) {
     shown: (user) => [...phoneOf(user).shown],
     typing: (user) => phoneOf(user).typing,
     expireTickets: () => ticketOwners.clear(),
-    failSends(kind, count = 1, user = undefined) {
-      if (!MISHAPS[kind]) throw new Error(`A send cannot fail as "${kind}"`)
-      mishaps.push({ ...MISHAPS[kind], count, user })
-    },
+    failSends: (kind, count = 1, user = undefined) => faults.plan((to) => !user || to === user, kind, { count }),
   }
 }

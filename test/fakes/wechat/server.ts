@@ -1,8 +1,8 @@
 // The envelope of every call: addresses, headers, the token, and answers that a test puts in the place of real ones.
-import { once } from 'node:events'
 import { createServer } from 'node:http'
 import { text } from 'node:stream/consumers'
 import { stringify } from 'lossless-json'
+import { listenOnLoopback } from '../loopback.js'
 import { SESSION_TIMEOUT } from './world.js'
 
 const LOGIN_ENDPOINTS = ['get_bot_qrcode', 'get_qrcode_status']
@@ -41,7 +41,7 @@ export async function startServer(world, endpoints) {
     endpoints[call.endpoint](call)
   }
 
-  const listen = async () => {
+  const listen = () => {
     const server = createServer((request, response) =>
       serve(request, response)
         .catch((error) => {
@@ -52,22 +52,17 @@ export async function startServer(world, endpoints) {
     )
     // An idle connection that is closed just as it is used again would fail a call at random.
     server.keepAliveTimeout = 0
-    await once(server.listen(0, '127.0.0.1'), 'listening')
-    return server
+    return listenOnLoopback(server)
   }
   const servers = [await listen(), await listen()]
-  const [first, second] = servers.map((server) => `http://127.0.0.1:${server.address().port}`)
+  const [first, second] = servers.map(({ url }) => url)
   Object.assign(world.addresses, { first, second, current: first })
 
   return {
     calls: (endpoint) => calls.filter((call) => call.endpoint === endpoint),
     /** The next calls to `endpoint` get these answers, in the forms that `respond` takes, and have no other effect. */
     answerNext: (endpoint, ...answers) => staged.push(...answers.map((answer) => ({ endpoint, answer }))),
-    async close() {
-      const closed = servers.map((server) => new Promise((resolve) => server.close(resolve)))
-      for (const server of servers) server.closeAllConnections()
-      await Promise.all(closed)
-    },
+    close: () => Promise.all(servers.map((server) => server.close())),
   }
 }
 

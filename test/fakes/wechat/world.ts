@@ -23,8 +23,6 @@ export function createWechatWorld(now) {
       idsAsStrings: false,
       /** The third send within a second silences the bot for an hour, and each further try renews that. */
       burstPenalty: false,
-      /** The phone shows only this many characters of a message. */
-      cutTextAt: Number.POSITIVE_INFINITY,
       onlyNewestContextToken: false,
       /** The CDN's addresses come whole, and not as a parameter. */
       fullUrls: false,

@@ -47,7 +47,7 @@ export function createDevices(world) {
     takePreKeys,
     /** People write to the newest device that has keys on the server. */
     current: () => devices.findLast(({ preKeyIds }) => preKeyIds.size > 0),
-    refuseLogins: (code, count = 1) => refusals.push(...Array(count).fill(code)),
+    refuseNextLogin: (code) => refusals.push(code),
 
     admit(link) {
       const { username, device: number } = link.payload

@@ -1,6 +1,7 @@
 // What the gateway sends, and what the phones make of it.
 
 import { getBinaryNodeChild, getBinaryNodeChildren, isJidGroup } from '@whiskeysockets/baileys'
+import { createFaults } from '../faults.js'
 import { fileContent } from '../files.js'
 import { display } from './display.js'
 import { node } from './nodes.js'
@@ -9,7 +10,7 @@ import { lidOf, personAt } from './phones.js'
 const MAX_TEXT_LENGTH = 65_536
 
 /** Those without an `error` reach the phone. */
-const MISHAPS = {
+const FAULTS = {
   'server-error': { error: '500' },
   refuse: { error: '479' },
   'rate-limit': { error: '429' },
@@ -24,7 +25,7 @@ export function createSends(world, devices, groups, media) {
   /** By chat and id: a phone shows each id once. */
   const chats = new Map()
   const typing = new Set()
-  const mishaps = []
+  const faults = createFaults('WhatsApp', FAULTS)
   const sendIds = []
 
   const chatAt = (jid) => (isJidGroup(jid) ? jid : personAt(jid))
@@ -84,10 +85,7 @@ export function createSends(world, devices, groups, media) {
     shown: (chat) => [...shownIn(chat).values()],
     typing: (chat) => typing.has(chat),
 
-    failSends(kind, count = 1, user = undefined) {
-      if (!MISHAPS[kind]) throw new Error(`The fake WhatsApp has no fault "${kind}"`)
-      mishaps.push({ ...MISHAPS[kind], count, user })
-    },
+    failSends: (kind, count = 1, user = undefined) => faults.plan((to) => !user || to === user, kind, { count }),
 
     async takeMessage(link, stanza) {
       const { id, to, category } = stanza.attrs
@@ -97,9 +95,7 @@ export function createSends(world, devices, groups, media) {
       world.demand(/^3EB0[\dA-F]{18}$/.test(id), `the message id ${id} has an unusual shape`)
       sendIds.push(id)
       const chat = chatAt(to)
-      const mishap = mishaps.find(({ count, user = chat }) => count > 0 && user === chat)
-      if (mishap) mishap.count--
-      const { error, instead, garbled } = mishap ?? {}
+      const { error, instead, garbled } = faults.take(chat)?.effect ?? {}
       if (!error && !garbled) await deliver(link.device, chat, stanza)
       return instead ? instead(link) : acknowledge(error)
     },

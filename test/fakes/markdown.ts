@@ -3,7 +3,7 @@ const INLINE_CODE = /(?<!`)(?<ticks>`+)(?!`)(?<span>.*?[^`\n])\k<ticks>(?!`)/
 const BOLD = /\*\*(?<strong>\S(?:.*?\S)??)\*\*/
 const MARKED = new RegExp([FENCED, INLINE_CODE, BOLD].map(({ source }) => source).join('|'), 'gm')
 
-/** Markdown as a phone shows it. A mark that is never closed stays visible, and so does a backslash. */
+/** Markdown as WeChat and Lark show it. A mark that is never closed stays visible, and so does a backslash. */
 export function display(markdown) {
   const bold = []
   const code = []
