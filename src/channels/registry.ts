@@ -29,37 +29,39 @@ export interface ChannelIdentity {
   module?: string
 }
 
-export const isMessaging = ({ type, module }: ChannelIdentity): boolean =>
-  Boolean(module) || (type !== TERMINAL && 'platform' in CHANNEL_TYPES[type as ChannelType])
+/** What can run: those, and the one that the gateway starts by itself and no config names. */
+const BUILT_IN = { ...CHANNEL_TYPES, [TERMINAL]: { channel: () => import('./websocket/terminal.js') } }
+
+const entryOf = ({ type, module }: ChannelIdentity) =>
+  module ? { platform: () => loadForeign(module) } : BUILT_IN[type as keyof typeof BUILT_IN]
+
+export const isMessaging = (identity: ChannelIdentity): boolean => 'platform' in entryOf(identity)
 
 export async function settingsOf(type: ChannelType, fields: Fields): Promise<z.ZodRawShape> {
   const shared = isMessaging({ type }) ? (await import('./messaging/settings.js')).messagingSettings() : {}
   return { ...shared, ...(await CHANNEL_TYPES[type].settings()).settings(fields) }
 }
 
-export async function loadPlatform({ type, module }: ChannelIdentity): Promise<Platform<never> | undefined> {
-  if (module) return loadForeign(module)
-  const entry = CHANNEL_TYPES[type as ChannelType]
+export async function loadPlatform(identity: ChannelIdentity): Promise<Platform<never> | undefined> {
+  const entry = entryOf(identity)
   return 'platform' in entry ? (await entry.platform()).default : undefined
 }
 
 /** `onLoaded` is called once all of the channel's code is there, which for a platform is after its start. */
 export async function loadChannel(identity: ChannelIdentity, onLoaded: () => void): Promise<StartChannel<never>> {
-  if (!identity.module && identity.type === TERMINAL)
-    return (await import('./websocket/terminal.js').finally(onLoaded)).default
-  const entry = CHANNEL_TYPES[identity.type as ChannelType]
-  if (!identity.module && 'channel' in entry) return (await entry.channel().finally(onLoaded)).default
+  const entry = entryOf(identity)
+  if ('channel' in entry) return (await entry.channel().finally(onLoaded)).default
   const { startMessagingChannel } = await import('./messaging/channel.js')
   // A platform's library can take a second to load, which the gateway's start need not wait for.
   return (context) =>
     startMessagingChannel(loadPlatform(identity).finally(onLoaded) as Promise<Platform<never>>, context)
 }
 
-async function loadForeign(file: string): Promise<Platform<never>> {
+async function loadForeign(file: string): Promise<{ default: Platform<never> }> {
   try {
     const { default: platform } = await import(pathToFileURL(file).href)
     if (typeof platform?.open !== 'function') throw new Error('its default export has no open()')
-    return platform
+    return { default: platform }
   } catch (error) {
     throw new GatewayError('NEEDS_OPERATOR', `The connector ${file} cannot be loaded: ${messageOf(error)}`)
   }
