@@ -30,7 +30,10 @@ function literalLength(source: string, tokenizer: Tokenizer): number {
 }
 
 /** It takes the source, as micromark shows its rules only one character at a time. */
-export function remarkAsWritten(this: { data(): object }, source: string): void {
+export function remarkAsWritten(
+  this: { data(): object },
+  { source, isWhole }: { source: string; isWhole: boolean },
+): void {
   function tokenize(this: Tokenizer, effects: Effects, ok: State, nok: State): State {
     let left = literalLength(source, this)
     if (left === 0) return nok
@@ -44,7 +47,8 @@ export function remarkAsWritten(this: { data(): object }, source: string): void 
   }
   const text = Object.fromEntries([...'*_\\'].map((mark) => [mark.charCodeAt(0), { tokenize }]))
   // A link's definition would vanish from the text, and a block of HTML would lose its line breaks.
-  const disable = { null: ['definition', 'htmlFlow'] }
+  // A footnote would vanish too, from a piece of the text that does not refer to it.
+  const disable = { null: ['definition', 'htmlFlow', ...(isWhole ? [] : ['gfmFootnoteDefinition'])] }
   const data: { micromarkExtensions?: object[] } = this.data()
   data.micromarkExtensions = [...(data.micromarkExtensions ?? []), { text, disable }]
 }

@@ -1,18 +1,56 @@
 const FENCE = /^\s*(`{3,}|~{3,})(.*)/
 const CONTINUES_BLOCK = /^(\s|[-*+>]\s|\d+[.)]\s|$)/
+const TABLE_RULE = /^(?=.*\|)(?=.*-)[\s|:-]+$/
 
-/** Cuts Markdown where a blank line surely ends a block, so that only the last piece is parsed again as it grows. */
-export function blocksOf(markdown: string): string[] {
-  const blocks: string[][] = [[]]
+/** In characters: what can be parsed and laid out in under a tenth of a second. */
+export const SLICE = 20_000
+/** Each parse has a price of its own, which short blocks share. */
+const MIN_JOINED = 1000
+
+export interface Block {
+  text: string
+  /** How much of it is outside code fences. That is what takes time, and more than in proportion. */
+  prose: number
+}
+
+/**
+ * Cuts Markdown where a blank line surely ends a block, so that only the last piece is parsed again as it grows.
+ * A list, table or paragraph that is longer than a slice is also cut between its lines.
+ */
+export function blocksOf(markdown: string): Block[] {
+  let block = { text: '', prose: 0 }
+  const blocks = [block]
   let openFence: string | undefined
-  let afterBlank = false
-  for (const line of markdown.split('\n')) {
-    if (afterBlank && !openFence && !CONTINUES_BLOCK.test(line)) blocks.push([])
-    blocks.at(-1)?.push(line)
+  let tableHead = ''
+  let previous = '\n'
+  for (const line of markdown.match(/[^\n]*\n|[^\n]+/g) ?? []) {
     const [, fence, rest] = FENCE.exec(line) ?? []
-    if (!openFence) openFence = fence
-    else if (fence?.startsWith(openFence) && !rest?.trim()) openFence = undefined
-    afterBlank = !line.trim()
+    const afterBlank = !previous.trim()
+    if (afterBlank || fence) tableHead = ''
+    const isDue = (afterBlank && !CONTINUES_BLOCK.test(line)) || (block.prose > SLICE && /^\S/.test(line))
+    if (isDue && !openFence && block.text) {
+      block = { text: tableHead, prose: tableHead.length }
+      blocks.push(block)
+    }
+    block.text += line
+    if (!openFence) {
+      block.prose += line.length
+      if (!tableHead && TABLE_RULE.test(line)) tableHead = previous + line
+      openFence = fence
+    } else if (fence?.startsWith(openFence) && !rest?.trim()) openFence = undefined
+    previous = line
   }
-  return blocks.map((lines) => lines.join('\n'))
+  return [...joined(blocks.slice(0, -1)), block]
+}
+
+function joined(blocks: Block[]): Block[] {
+  const groups: Block[] = []
+  for (const block of blocks) {
+    const last = groups.at(-1)
+    if (last && last.text.length + block.text.length < MIN_JOINED) {
+      last.text += block.text
+      last.prose += block.prose
+    } else groups.push(block)
+  }
+  return groups
 }

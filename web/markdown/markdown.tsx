@@ -1,4 +1,4 @@
-import { memo } from 'react'
+import { memo, useMemo } from 'react'
 import ReactMarkdown, { type Components, type Options } from 'react-markdown'
 import remarkCjkFriendly from 'remark-cjk-friendly/parseOnly'
 import remarkGfm from 'remark-gfm'
@@ -6,14 +6,18 @@ import remend from 'remend'
 import { Fallback } from '../fallback.js'
 import { useWords } from '../words.js'
 import { remarkAsWritten } from './as-written.js'
-import { blocksOf } from './blocks.js'
+import { blocksOf, SLICE } from './blocks.js'
 import { Code } from './code.js'
+import { useGradually } from './gradually.js'
 import { ExternalLink } from './link.js'
 
-const pluginsFor = (text: string): Options['remarkPlugins'] => [
+/** What has no line to be cut at, and is still this long, would hold up the page. */
+const MAX_PARSED = 2 * SLICE
+
+const pluginsFor = (source: string, isWhole: boolean): Options['remarkPlugins'] => [
   [remarkGfm, { singleTilde: false }],
   remarkCjkFriendly,
-  [remarkAsWritten, text],
+  [remarkAsWritten, { source, isWhole }],
 ]
 
 /** Loading a remote image would tell its host whatever the agent put in the address. */
@@ -39,22 +43,29 @@ const COMPONENTS: Components = {
   ),
 }
 
-const Block = memo(({ text }: { text: string }) => (
+const Parsed = memo(({ text, isWhole }: { text: string; isWhole: boolean }) => (
   <Fallback instead={<p>{text}</p>}>
-    <ReactMarkdown remarkPlugins={pluginsFor(text)} components={COMPONENTS}>
+    <ReactMarkdown remarkPlugins={pluginsFor(text, isWhole)} components={COMPONENTS}>
       {text}
     </ReactMarkdown>
   </Fallback>
 ))
 
 export const Markdown = memo(({ text, streaming }: { text: string; streaming: boolean }) => {
-  // A finished text is parsed whole, as a footnote may be defined in another block.
-  const blocks = streaming ? blocksOf(text) : [text]
+  // A finished text is parsed whole if it can be, as a footnote may be defined in another block.
+  const isWhole = !streaming && text.length <= SLICE
+  const blocks = useMemo(() => (isWhole ? [{ text, prose: text.length }] : blocksOf(text)), [text, isWhole])
+  const shown = useGradually(blocks)
+  const growing = streaming && blocks.at(-1)
   return (
-    <div className="markdown">
-      {blocks.map((block, index) => (
-        <Block key={index} text={streaming && index === blocks.length - 1 ? remend(block) : block} />
-      ))}
+    <div className="markdown" aria-busy={shown.length < blocks.length}>
+      {shown.map((block, index) =>
+        block.prose > MAX_PARSED ? (
+          <p key={index}>{block.text}</p>
+        ) : (
+          <Parsed key={index} text={block === growing ? remend(block.text) : block.text} isWhole={isWhole} />
+        ),
+      )}
     </div>
   )
 })
