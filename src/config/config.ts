@@ -124,7 +124,7 @@ export async function loadConfig(source: ConfigSource, directory: string, overri
   }
 
   const channels = checked.channels.map((channel, index) => ({ ...channel, id: channelIdOf(channel, index) }))
-  const conflicts = conflictsIn(checked, agents, channels)
+  const conflicts = conflictsIn(checked, { agents, defaultAgent, channels })
   if (conflicts.length > 0) throw configError(source, conflicts)
   if (overrides.web) await addWebChat(channels, source)
   if (channels.length === 0 && !overrides.partial) {

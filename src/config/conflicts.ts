@@ -5,10 +5,24 @@ import type { ChannelConfig, Config } from './config.js'
 import type { CheckedConfig } from './schema.js'
 import type { Problem } from './source.js'
 
-export const conflictsIn = (checked: CheckedConfig, agents: Config['agents'], channels: ChannelConfig[]): Problem[] => [
-  ...Object.values(agents).flatMap((agent) => [...conflictsOfAgent(agent, checked)]),
-  ...conflictsOfChannels(channels, Object.keys(agents)),
+type Resolved = Pick<Config, 'agents' | 'defaultAgent' | 'channels'>
+
+export const conflictsIn = (checked: CheckedConfig, resolved: Resolved): Problem[] => [
+  ...Object.values(resolved.agents).flatMap((agent) => [...conflictsOfAgent(agent, checked)]),
+  ...conflictsOfChannels(resolved.channels, Object.keys(resolved.agents)),
+  ...conflictsOfBudget(checked.budget, resolved),
 ]
+
+/** The agents that chats start with. Every preset is an agent too, but only once an owner chooses it. */
+export const startingAgents = ({ agents, defaultAgent, channels }: Resolved): AgentSettings[] =>
+  [...new Set([defaultAgent, ...channels.flatMap(({ agent }) => agent ?? [])])].flatMap((id) => agents[id] ?? [])
+
+function* conflictsOfBudget(budget: CheckedConfig['budget'], resolved: Resolved): Iterable<Problem> {
+  const agent = startingAgents(resolved).find(({ uncounted }) => uncounted)
+  if (!agent) return
+  const message = `${agent.label} reports neither tokens nor cost, so this cannot limit it. Remove this key, or have chats start with another agent.`
+  for (const [key, limit] of Object.entries(budget)) if (limit !== undefined) yield { path: ['budget', key], message }
+}
 
 function* conflictsOfAgent(agent: AgentSettings, { protocol, cluster, budget }: CheckedConfig): Iterable<Problem> {
   const at = (key: string, message: string): Problem => {

@@ -25,6 +25,8 @@ export interface CommonSettings {
   env: Record<string, string>
   mcpServers: McpServer[]
   asks?: 'never' | 'seldom'
+  /** It is known to report neither tokens nor cost. */
+  uncounted?: boolean
   /** Set if it needs a newer Node. */
   nodeAdvice?: string
   show: Show

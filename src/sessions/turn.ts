@@ -4,7 +4,7 @@ import type { StoredMessage } from '../chat/messages.js'
 import { type Phrases, phrases } from '../chat/phrases/index.js'
 import type { AgentOutput, ToolCall } from '../chat/turn-events.js'
 import type { AgentEvent, AgentSession, Prompt, TurnEnd, Usage } from '../protocols/agent.js'
-import { budgetWait } from './budget.js'
+import { budgetWait, warnIfUncounted } from './budget.js'
 import { hasFiles, withFilesReady } from './incoming-files.js'
 import { isLink, type OutgoingFiles } from './outgoing-files.js'
 import type { Permissions } from './permissions.js'
@@ -233,6 +233,8 @@ export class Turn implements Work {
   #onAgentEnd({ outcome, error, usage }: TurnEnd): void {
     const stopping = this.#stopping
     this.#usage = sumOf(this.#usage, usage)
+    if (outcome === 'completed')
+      warnIfUncounted(this.#tools.around, this.#tools.keeper.agent, this.#first.text, this.#usage)
     const instruction = stopping && !stopping.ending && outcome !== 'failed' && this.#terminalTools.takeInstruction()
     if (instruction) return this.#promptAgain(instruction)
     if (stopping) this.#tools.keeper.settle()

@@ -20,6 +20,8 @@ export interface Preset {
   titleIsCommand?: boolean
   /** At the end of a turn it reports the tokens of all turns since the session was opened. */
   totalsTokens?: boolean
+  /** It reports neither tokens nor cost. */
+  uncounted?: boolean
 }
 
 /** Twice the default limit on open sessions, so that under it one process holds them all and is warm for the next. */
@@ -88,6 +90,7 @@ export const PRESETS: Readonly<Record<string, Preset>> = {
     neverShares: true,
     needsNode: [22, 19],
     asks: 'never',
+    uncounted: true,
   },
   qwen: {
     label: 'Qwen Code',
