@@ -4,7 +4,7 @@ import { GatewayError, messageOf } from '../base/errors.js'
 import { TERMINAL } from '../chat/messages.js'
 import type { Fields } from '../config/fields.js'
 import type { StartChannel } from './contract.js'
-import type { Platform } from './messaging/connector.js'
+import type { Connector, Platform } from './messaging/connector.js'
 
 const LARK = { settings: () => import('./lark/settings.js'), platform: () => import('./lark/connector.js') }
 
@@ -19,7 +19,11 @@ export const CHANNEL_TYPES = {
   telegram: { settings: () => import('./telegram/settings.js'), platform: () => import('./telegram/connector.js') },
   lark: LARK,
   feishu: LARK,
-  whatsapp: { settings: () => import('./whatsapp/settings.js'), platform: () => import('./whatsapp/connector.js') },
+  whatsapp: {
+    settings: () => import('./whatsapp/settings.js'),
+    userIds: () => import('./whatsapp/user-ids.js'),
+    platform: () => import('./whatsapp/connector.js'),
+  },
 }
 
 export type ChannelType = keyof typeof CHANNEL_TYPES
@@ -45,6 +49,12 @@ export async function settingsOf(type: ChannelType, fields: Fields): Promise<z.Z
 export async function loadPlatform(identity: ChannelIdentity): Promise<Platform<never> | undefined> {
   const entry = entryOf(identity)
   return 'platform' in entry ? (await entry.platform()).default : undefined
+}
+
+/** How its connector reads typed user ids, for those who must not load the platform's library. */
+export async function userIdsOf(identity: ChannelIdentity): Promise<Pick<Connector, 'normalizeUserId'>> {
+  const entry = entryOf(identity)
+  return 'userIds' in entry ? entry.userIds() : {}
 }
 
 /** `onLoaded` is called once all of the channel's code is there, which for a platform is after its start. */

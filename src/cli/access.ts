@@ -1,7 +1,5 @@
 import { GatewayError } from '../base/errors.js'
-import { type AccessChange, changeAccess, offerPairingCode } from '../channels/messaging/access.js'
-import { whoIsAdmitted } from '../channels/messaging/roles.js'
-import type { MessagingSettings } from '../channels/messaging/settings.js'
+import { type AccessChange, admittedTo, changeAccess, offerPairingCode } from '../channels/messaging/access.js'
 import { isMessaging } from '../channels/registry.js'
 import type { ChannelConfig } from '../config/config.js'
 import type { RemoteStore } from '../store/remote.js'
@@ -35,10 +33,10 @@ export async function access(
           `Send this to the bot of ${channel}: /pair ${code}\nIt works once. It makes an owner if there is none, and otherwise admits a member within a day.`,
       )
     }
-    const id = user?.trim()
-    if (!id || id === '*')
+    const typed = user?.trim()
+    if (!typed || typed === '*')
       throw new GatewayError('USAGE', `Name one person: tia-gateway access ${action} ${channel} USER_ID`)
-    const role = await changeAccess(store, named(), id, action)
+    const { id, role } = await changeAccess(store, named(), typed, action)
     report(options, { channel, id, role }, () => `${id} ${RESULTS[role]} ${channel}.`)
   })
 }
@@ -46,8 +44,7 @@ export async function access(
 async function list(store: RemoteStore, channels: ChannelConfig[], options: CommonOptions): Promise<void> {
   const people = []
   for (const channel of channels) {
-    const settings = channel as unknown as MessagingSettings
-    const admitted = whoIsAdmitted(await store.people.of(channel.id), settings)
+    const admitted = await admittedTo(store, channel)
     people.push(...admitted.map((person) => ({ channel: channel.id, ...person })))
   }
   const rows = people.map(({ channel, id, role, source, name }) => [channel, id, role, source, name ?? ''])

@@ -13,7 +13,7 @@ export type Admitted = Omit<Listed, 'role'> & { role: Listed['role'] | 'guest' }
 export function everyoneListed(
   stored: Person[],
   { allowFrom, ownerUserId }: MessagingSettings,
-  platform: Pick<Connector, 'owner' | 'normalizeUserId'> = {},
+  platform: Pick<Connector, 'owner' | 'normalizeUserId'>,
 ): Listed[] {
   const normalized = (id: string): string => platform.normalizeUserId?.(id) ?? id
   const from = (source: Listed['source'], role: Person['role'], ids: (string | undefined)[]): Listed[] =>
@@ -33,8 +33,8 @@ const thoseThatCount = (listed: Listed[]): Listed[] =>
   listed.filter((person) => listed.find(({ id }) => id === person.id) === person)
 
 /** Each person once, with the entry that counts, and `*` if all are admitted. */
-export function whoIsAdmitted(stored: Person[], settings: MessagingSettings): Admitted[] {
-  const counting = thoseThatCount(everyoneListed(stored, settings))
+export function whoIsAdmitted(listed: Listed[], settings: MessagingSettings): Admitted[] {
+  const counting = thoseThatCount(listed)
   const everyone: Admitted = { id: '*', role: 'guest', source: 'config', name: null }
   return settings.allowFrom.includes('*') ? [...counting, everyone] : counting
 }

@@ -1,8 +1,8 @@
 import { log } from '@clack/prompts'
 import { GatewayError } from '../../base/errors.js'
 import { SECOND } from '../../base/time.js'
-import { everyoneListed, hasOwner } from '../../channels/messaging/roles.js'
-import type { MessagingSettings } from '../../channels/messaging/settings.js'
+import { listedOn } from '../../channels/messaging/access.js'
+import { hasOwner } from '../../channels/messaging/roles.js'
 import type { ChannelConfig, Config } from '../../config/config.js'
 import { runningRecord } from '../../control/client.js'
 import { Gateway } from '../../supervisor/gateway.js'
@@ -23,8 +23,7 @@ const showTrouble: LogSink = ({ level, message }) => {
 /** Gives a channel its owner, unless the config, the platform or an earlier pairing has. */
 export async function pairingStep(config: Config, channel: ChannelConfig, platformOwner?: string): Promise<void> {
   const { name } = config.gateway
-  const stored = await withStore(name, ({ people }) => people.of(channel.id))
-  if (hasOwner(everyoneListed(stored, channel as unknown as MessagingSettings, { owner: platformOwner }))) return
+  if (hasOwner(await withStore(name, (store) => listedOn(store, channel, platformOwner)))) return
   if (await runningRecord(name)) {
     const code = await withStore(name, ({ people }) => people.offerCode(channel.id, 'owner'))
     return log.info(`Once the running gateway has this channel, send its bot this to become the owner: /pair ${code}`)

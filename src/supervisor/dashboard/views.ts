@@ -1,8 +1,8 @@
 // What the dashboard's screens show.
 import { GatewayError } from '../../base/errors.js'
 import { excerpt } from '../../base/text.js'
-import { type Admitted, whoIsAdmitted } from '../../channels/messaging/roles.js'
-import type { MessagingSettings } from '../../channels/messaging/settings.js'
+import { admittedTo } from '../../channels/messaging/access.js'
+import type { Admitted } from '../../channels/messaging/roles.js'
 import { isMessaging } from '../../channels/registry.js'
 import type { Chat } from '../../chat/messages.js'
 import type { Metrics } from '../../chat/reports.js'
@@ -10,6 +10,7 @@ import type { Question } from '../../chat/turn-events.js'
 import { toDataUrl } from '../../media/data-url.js'
 import type { Period, RecentChat, StuckSend } from '../../store/activity.js'
 import type { ChatHistory } from '../../store/history.js'
+import { remoteStore } from '../../store/remote.js'
 import type { ChannelChild } from '../channel-child.js'
 import { describe } from '../chat-details.js'
 import type { Gateway } from '../gateway.js'
@@ -45,7 +46,7 @@ async function drawn(login: LoginState | undefined): Promise<LoginState | undefi
 }
 
 export async function channels(gateway: Gateway): Promise<{ channels: ChannelView[]; stuck: StuckSend[] }> {
-  const { people, activity } = gateway.services.store.tables
+  const { call, tables } = gateway.services.store
   const view = async (channel: ChannelChild): Promise<ChannelView> => {
     const { config, reported, login } = channel
     return {
@@ -54,12 +55,10 @@ export async function channels(gateway: Gateway): Promise<{ channels: ChannelVie
       type: config.type,
       canLogIn: reported?.canLogIn ?? false,
       login: await drawn(login.state),
-      people: isMessaging(config)
-        ? whoIsAdmitted(people.of(config.id), config as unknown as MessagingSettings)
-        : undefined,
+      people: isMessaging(config) ? await admittedTo(remoteStore(call), config) : undefined,
     }
   }
-  return { channels: await Promise.all(gateway.channels.map(view)), stuck: activity.stuckSends(MAX_ROWS) }
+  return { channels: await Promise.all(gateway.channels.map(view)), stuck: tables.activity.stuckSends(MAX_ROWS) }
 }
 
 export function conversations(gateway: Gateway): Promise<ConversationView[]> {
