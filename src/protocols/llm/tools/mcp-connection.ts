@@ -73,12 +73,10 @@ export class McpConnection {
 
   async #call(name: string, input: unknown, signal: AbortSignal): Promise<string> {
     // The SDK never takes its listener off a signal, so each call gets its own.
-    const options = { signal: AbortSignal.any([signal]), timeout: CALL_DEADLINE_MS, resetTimeoutOnProgress: true }
-    const result = (await this.#client.callTool(
-      { name, arguments: Object(input) },
-      undefined,
-      options,
-    )) as CallToolResult
+    const options = { signal: AbortSignal.any([signal]), timeout: CALL_DEADLINE_MS }
+    const calling = this.#client.callTool({ name, arguments: Object(input) }, undefined, options)
+    // The SDK would report a cancel as a timeout of the server.
+    const result = (await calling.catch((error) => Promise.reject(signal.reason ?? error))) as CallToolResult
     const text = result.content.map(textOf).join('\n') || JSON.stringify(result.structuredContent ?? {})
     if (result.isError) throw new Error(text)
     return text
