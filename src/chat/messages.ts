@@ -83,7 +83,7 @@ export interface NewMessage {
   preamble?: string
   /** Made by a button, so no part of the chat's visible history. */
   silent?: boolean
-  /** Sent by a script, which cannot have seen a question, and so answers none. */
+  /** Its words answer no question: a script cannot have seen one, and a terminal would have named it. */
   scripted?: boolean
   /** Set on the run of a schedule: when it was due. */
   scheduledAt?: number

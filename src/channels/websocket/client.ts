@@ -12,21 +12,26 @@ import { Receipts } from './receipts.js'
 /** Past this many messages that are not stored yet, a client is not read from. */
 const MAX_UNSTORED = 256
 
+/** What else a frame says of its message, where the client is one of ours. */
+export type MarksOf = (frame: Record<string, unknown>) => Partial<NewMessage>
+
 /** One socket on a chat. */
 export class Client {
   readonly #webSocket: WebSocket
   readonly #chat: Chat
   readonly #context: ChannelContext
+  readonly #marksOf: MarksOf | undefined
   readonly #outflow: Outflow
   readonly #receipts: Receipts
   readonly #whenRead = new WeakMap<Frame, () => void>()
   #unstored = 0
   #saving: Promise<unknown> = Promise.resolve()
 
-  constructor(webSocket: WebSocket, socket: Socket, chat: Chat, context: ChannelContext) {
+  constructor(webSocket: WebSocket, socket: Socket, chat: Chat, context: ChannelContext, marksOf?: MarksOf) {
     this.#webSocket = webSocket
     this.#chat = chat
     this.#context = context
+    this.#marksOf = marksOf
     this.#receipts = new Receipts(webSocket)
     this.#outflow = new Outflow(socket, (frames) => {
       for (const frame of frames) this.#write(frame)
@@ -69,7 +74,7 @@ export class Client {
     if (++this.#unstored === MAX_UNSTORED) this.#webSocket.pause()
     try {
       const message = await this.#inOrder(this.#read(frame))
-      await this.#context.submit(message)
+      await this.#context.submit(this.#marksOf ? { ...message, ...this.#marksOf(frame) } : message)
       this.send({ type: 'accepted', id: message.id })
     } catch (error) {
       this.send({

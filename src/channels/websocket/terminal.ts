@@ -3,14 +3,21 @@ import { once } from 'node:events'
 import { createServer } from 'node:http'
 import { WebSocketServer } from 'ws'
 import { MINUTE } from '../../base/time.js'
-import { type Chat, type ChatOutput, chatOf, type Reply } from '../../chat/messages.js'
+import { type Chat, type ChatOutput, chatOf, type NewMessage, type Reply } from '../../chat/messages.js'
 import { Transcript } from '../../chat/transcript.js'
 import { newSocketPath } from '../../os/sockets.js'
 import type { Channel, ChannelContext } from '../contract.js'
-import { Client } from './client.js'
+import { Client, type MarksOf } from './client.js'
 import { SILENT } from './terminal-frames.js'
 
 type TurnStarted = Extract<ChatOutput, { type: 'turn-started' }>
+
+/** Its clients name the question that they answer, so nothing else of theirs may be taken for an answer. */
+const marksOf: MarksOf = ({ id, answers }) => ({
+  silent: String(id).startsWith(SILENT) || undefined,
+  answers: answers as NewMessage['answers'],
+  scripted: true,
+})
 
 export default async function startTerminalChannel(
   context: ChannelContext<{ socketFolder: string }>,
@@ -19,10 +26,6 @@ export default async function startTerminalChannel(
   const clients = new Map<Chat, Client>()
   /** For a client that connects in the middle of a turn. */
   const turns = new Map<Chat, { started: TurnStarted; transcript: Transcript }>()
-  const intake: ChannelContext = {
-    ...context,
-    submit: (message) => context.submit(message.id.startsWith(SILENT) ? { ...message, silent: true } : message),
-  }
 
   const report = (): void => context.report({ connection: 'online', local: { socket, chats: [...clients.keys()] } })
   const deliver = (reply: Reply): void =>
@@ -57,7 +60,7 @@ export default async function startTerminalChannel(
   const server = createServer()
   new WebSocketServer({ server }).on('connection', (webSocket, request) => {
     const chat = chatOf(context.id, request.url?.slice(1) ?? '')
-    const client = new Client(webSocket, request.socket, chat, intake)
+    const client = new Client(webSocket, request.socket, chat, context, marksOf)
     webSocket.on('error', () => {})
     webSocket.on('close', () => clients.get(chat) === client && clients.delete(chat) && report())
     context

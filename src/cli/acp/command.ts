@@ -8,6 +8,7 @@ import type { Chat } from '../../chat/messages.js'
 import { commandMenu } from '../../sessions/commands/table.js'
 import type { CommonOptions } from '../options.js'
 import { type Ask, reach, storeOf } from '../running.js'
+import { answerIn } from '../seat/answers.js'
 import { replay } from '../seat/past.js'
 import { Seat } from '../seat/seat.js'
 import { EditorView } from './editor-view.js'
@@ -87,7 +88,9 @@ class Sessions {
     if (!session) throw new RequestError(NOT_FOUND, `The session "${sessionId}" is not open. Load it first.`)
     const { text, files } = toMessage(prompt)
     session.view.notePrompt()
-    const { outcome, note } = await session.seat.say(text, files)
+    const { seat } = session
+    const answer = files.length === 0 && answerIn(text, seat.question)
+    const { outcome, note } = await (answer ? seat.answer(answer) : seat.say(text, files))
     if (outcome === 'failed') throw new RequestError(INTERNAL_ERROR, note ?? 'The turn failed.')
     return { stopReason: STOP_REASONS[outcome] ?? 'end_turn' }
   }

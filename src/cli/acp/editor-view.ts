@@ -63,7 +63,7 @@ export class EditorView implements Viewer {
       .then(({ outcome }) => {
         if (outcome.outcome !== 'selected' || withdrawal.signal.aborted) return
         if (question.options.some(({ id }) => id === outcome.optionId))
-          void this.#seat.answer(question, outcome.optionId)
+          void this.#seat.answer({ questionId: question.id, optionId: outcome.optionId })
       })
       // Another chat can still answer.
       .catch(() => {})

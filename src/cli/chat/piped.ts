@@ -1,8 +1,8 @@
 import { EventEmitter, once } from 'node:events'
 import type { Question } from '../../chat/turn-events.js'
 import { printable } from '../output.js'
+import { answerIn } from '../seat/answers.js'
 import type { Seat } from '../seat/seat.js'
-import { optionPicked } from './answers.js'
 import { type Page, Printer } from './printer.js'
 
 /** The conversation goes to standard output with its Markdown as written, and all else to standard error. */
@@ -28,7 +28,7 @@ class Pipes implements Page {
 }
 
 const answers = (question: Question, line: string): boolean =>
-  !question.tool || Boolean(optionPicked(question, line)) || /^\/(approve|deny)\b/i.test(line)
+  !question.tool || Boolean(answerIn(line, question)) || /^\/(approve|deny)\b/i.test(line)
 
 /** Sends each line once the one before has its answer, or at once if it answers a question. Says whether all went well. */
 export async function chatThroughPipes(seat: Seat, lines: AsyncIterable<string>): Promise<boolean> {
@@ -62,15 +62,15 @@ export async function chatThroughPipes(seat: Seat, lines: AsyncIterable<string>)
       const question = isOurs && seat.question !== handled ? seat.question : undefined
       if (question && next !== undefined && answers(question, next)) {
         handled = question
-        const optionId = optionPicked(question, next)
-        await (optionId ? seat.answer(question, optionId) : seat.command(next))
+        const answer = answerIn(next, question)
+        await (answer ? seat.answer(answer) : seat.command(next))
         return true
       }
       if (unanswered === 0) return false
       if (question && seat.seating.others.length === 0) {
         handled = question
         printer.notice('Nobody is here to answer. Put the answer on the line after its prompt.')
-        void (question.tool ? seat.answer(question, 'deny') : seat.cancel())
+        void (question.tool ? seat.answer({ questionId: question.id, optionId: 'deny' }) : seat.cancel())
       }
     }
   }

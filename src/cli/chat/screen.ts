@@ -11,6 +11,8 @@ const BRACKETED_PASTE = { on: '\x1b[?2004h', off: '\x1b[?2004l' }
 export interface ScreenUser {
   /** What stands above the line that is being typed. */
   status(activity: string | undefined): string | undefined
+  /** A key is pressed while nothing is typed. */
+  onFirstKey(): void
   onInput(text: string): void
   /** Ctrl-C with nothing typed. */
   onInterrupt(): void
@@ -101,6 +103,7 @@ export class Screen implements Page {
   }
 
   #beforeKey({ name }: Key): void {
+    if (!this.#input.line.trim() && this.#typed.length === 0) this.#user.onFirstKey()
     if (name === 'paste-start' || name === 'paste-end') this.#pasting = name === 'paste-start'
     // What is on the screen at this key stays there.
     if (name === 'return' || name === 'enter') this.#draw(false)

@@ -1,7 +1,17 @@
 import { randomBytes, randomUUID } from 'node:crypto'
 import { type Deferred, deferred } from '../../base/promises.js'
 import { SILENT, type TerminalFrame } from '../../channels/websocket/terminal-frames.js'
-import { type Answer, type Chat, chatOf, localIdOf, type Origin, type Reply, TERMINAL } from '../../chat/messages.js'
+import {
+  type Answer,
+  type Chat,
+  chatOf,
+  localIdOf,
+  type NamedAnswer,
+  type NewMessage,
+  type Origin,
+  type Reply,
+  TERMINAL,
+} from '../../chat/messages.js'
 import type { AgentOutput, Question, TurnEvent } from '../../chat/turn-events.js'
 import type { Seating, SeatRequest } from '../../supervisor/terminals.js'
 import { type Ask, storeOf } from '../running.js'
@@ -93,19 +103,21 @@ export class Seat {
     void this.#line.run(this.seating.socket)
   }
 
-  /** Resolves when the message has ended, after the viewer has been told so. */
+  /** Resolves when the message has ended, after the viewer has been told so. It is never taken for an answer. */
   say(text: string, files: Attachment[] = []): Promise<Ending> {
-    return this.#send(randomUUID(), text, files)
+    return this.#send(randomUUID(), { text, files })
   }
 
   /** A command whose answer the viewer is not shown. */
   command(text: string): Promise<Ending> {
-    return this.#send(`${SILENT}${randomUUID()}`, text, [])
+    return this.#send(`${SILENT}${randomUUID()}`, { text })
   }
 
   /** It names the question, so that it cannot be taken for a prompt, or for the answer to the next one. */
-  answer({ id }: Question, optionId: string): Promise<Ending> {
-    return this.command(`/approve ${id} ${optionId}`)
+  async answer({ text, ...answers }: NamedAnswer): Promise<Ending> {
+    const ending = await this.#send(`${SILENT}${randomUUID()}`, { text: text ?? '/approve', answers })
+    if (ending.outcome !== 'completed' && ending.note) this.#viewer.notice(ending.note)
+    return ending
   }
 
   /** Drops our own prompts if they wait behind another chat's turn, and else stops the turn. */
@@ -125,8 +137,8 @@ export class Seat {
     await this.#ask('leaveSeat', this.chat).catch(() => {})
   }
 
-  #send(id: string, text: string, files: Attachment[]): Promise<Ending> {
-    const sent = { ...deferred<Ending>(), frame: { type: 'message', id, text, files }, accepted: false }
+  #send(id: string, content: Pick<NewMessage, 'text' | 'answers'> & { files?: Attachment[] }): Promise<Ending> {
+    const sent = { ...deferred<Ending>(), frame: { type: 'message', id, ...content }, accepted: false }
     this.#sent.set(id, sent)
     if (Buffer.byteLength(JSON.stringify(sent.frame)) > MAX_MESSAGE_BYTES)
       this.#fail(id, 'That message is too large to send. Name the file by its path instead.')

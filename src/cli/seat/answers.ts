@@ -1,0 +1,20 @@
+import type { NamedAnswer } from '../../chat/messages.js'
+import type { Question } from '../../chat/turn-events.js'
+import { parseCommand } from '../../sessions/commands/table.js'
+
+/** What a line answers to this question, unless it is a prompt or some other command. */
+export function answerIn(line: string, question: Question | undefined): NamedAnswer | undefined {
+  if (!question) return undefined
+  const optionId = optionPicked(line, question)
+  if (optionId) return { questionId: question.id, optionId }
+  return question.tool || parseCommand(line) ? undefined : { questionId: question.id, text: line }
+}
+
+function optionPicked(line: string, { options }: Question): string | undefined {
+  const command = parseCommand(line)
+  if (command?.name === 'deny') return 'deny'
+  if (command?.name === 'approve')
+    return options.find(({ id }) => id === (command.argument.toLowerCase() || 'once'))?.id
+  const typed = line.normalize('NFKC').trim()
+  return /^\d+$/.test(typed) ? options[Number(typed) - 1]?.id : undefined
+}
