@@ -2,7 +2,7 @@ const FENCE = /^\s*(`{3,}|~{3,})(.*)/
 const CONTINUES_BLOCK = /^(\s|[-*+>]\s|\d+[.)]\s|$)/
 const TABLE_RULE = /^(?=.*\|)(?=.*-)[\s|:-]+$/
 
-/** In characters: what can be parsed and laid out in under a tenth of a second. */
+/** In characters: what can be parsed and laid out in about a tenth of a second. */
 export const SLICE = 20_000
 /** Each parse has a price of its own, which short blocks share. */
 const MIN_JOINED = 1000
