@@ -22,7 +22,7 @@ processOnSpawn.removeAllListeners()
 
 export const ROOT = fileURLToPath(new URL('../../../', import.meta.url))
 export const BIN = join(ROOT, 'dist/tia-gateway.js')
-export const AGENT = fileURLToPath(new URL('agent.js', import.meta.url))
+export const AGENT = fileURLToPath(new URL('agent/main.js', import.meta.url))
 
 /** A throw-away home directory, with a workspace and a folder for the scripted agent. */
 export class Home {
