@@ -1,19 +1,15 @@
-import { spawn } from 'node:child_process'
-import { once } from 'node:events'
-import { createServer } from 'node:net'
 import { join } from 'node:path'
 import t from 'tap'
+import { Command } from '../support/command.js'
 import { Gateway, TOKEN } from '../support/gateway.js'
-import { AGENT, BIN, Home } from '../support/home.js'
+import { AGENT_COMMAND, Home } from '../support/home.js'
 import { HttpClient } from '../support/http-client.js'
-import { whenever } from '../support/waiting.js'
+import { takenPort } from '../support/loopback.js'
 
 const home = new Home(t)
 
 t.test('a mistake exits 1 with its cause, and no stack trace', async (t) => {
-  const taken = createServer().listen(0, '127.0.0.1')
-  await once(taken, 'listening')
-  t.teardown(() => taken.close())
+  const port = await takenPort(t)
   const protocol = { agent: home.agent() }
   const config = (name, channel) => [
     '--config',
@@ -27,7 +23,7 @@ t.test('a mistake exits 1 with its cause, and no stack trace', async (t) => {
     [['--config', 'missing.json'], /no config file at .*missing\.json/],
     [['status'], /No gateway is running/],
     [['supervise', ...config('typo.json', { type: 'http', tokn: 'x' })], /Did you mean "token"/],
-    [config('taken.json', { type: 'http', port: taken.address().port }), /"http-2" cannot listen on .*another program/],
+    [config('taken.json', { type: 'http', port }), /"http-2" cannot listen on .*another program/],
   ]
   for (const [args, cause] of cases) {
     const { status, stderr } = await home.cli(args)
@@ -38,7 +34,7 @@ t.test('a mistake exits 1 with its cause, and no stack trace', async (t) => {
 })
 
 t.test('agents lists the presets and the config, and says which are installed', async (t) => {
-  home.write('bin/qwen', '', { mode: 0o755 })
+  home.program('qwen', '')
   const config = home.write('agents.json', { protocol: { agents: { mine: { command: 'nowhere' } } } })
   const run = (...flags) => home.cli(['agents', '-c', config, ...flags], { env: { PATH: join(home.path, 'bin') } })
   const { agents } = JSON.parse((await run('--json')).stdout)
@@ -91,19 +87,13 @@ t.test('status and restart reach the gateway of this config or directory, or the
 t.test('--agent with --web prints a link that works', async (t) => {
   const own = new Home(t)
   const config = own.write('port.json', { channels: [{ type: 'http', autoGenerateToken: true }] })
-  const child = spawn(process.execPath, [BIN, '--agent', `"${process.execPath}" "${AGENT}"`, '--web', '-c', config], {
-    cwd: own.path,
-    env: own.env,
-  })
-  let output = ''
-  child.stdout.on('data', (data) => {
-    output += data
-  })
-  const link = new URL(await whenever(child.stdout, 'data', () => output.match(/Web chat: (\S+)/)?.[1]))
+  const start = new Command(own, '--agent', AGENT_COMMAND, '--web', '-c', config)
+  await start.shows(/Web chat: \S+\s/)
+  const link = new URL(/Web chat: (\S+)/.exec(start.stdout)[1])
   const client = new HttpClient({ url: `${link.origin}/chat`, token: link.searchParams.get('token') })
   t.match(await client.request('GET', '/', undefined, {}), { status: 200, body: /<title>TIA Gateway/ })
   t.equal(await client.ask('a', 'echo hello'), 'hello')
-  child.kill('SIGINT')
-  t.same(await once(child, 'close'), [0, null])
-  t.match(output, /Started tia-gateway with 1 channel\(s\)\n.*http-1:a: turn completed in/s)
+  start.process.kill('SIGINT')
+  t.equal(await start.status, 0)
+  t.match(start.stdout, /Started tia-gateway with 1 channel\(s\)\n.*http-1:a: turn completed in/s)
 })

@@ -1,35 +1,12 @@
-import { spawn } from 'node:child_process'
-import { EventEmitter, once } from 'node:events'
 import t from 'tap'
 import { renderUnicodeCompact } from 'uqr'
 import { PLATFORMS } from '../channels/suite/platforms.js'
 import { Stage } from '../channels/suite/stage.js'
+import { Command } from '../support/command.js'
 import { Gateway, steps } from '../support/gateway.js'
-import { BIN } from '../support/home.js'
-import { whenever } from '../support/waiting.js'
 
-/** A command that a person runs and watches. */
-function run({ home, gateway }, ...args) {
-  const child = spawn(process.execPath, [BIN, ...args, '-c', gateway.configPath], { cwd: home.path, env: home.env })
-  const exited = once(child, 'close')
-  const events = new EventEmitter()
-  let output = ''
-  for (const stream of [child.stdout, child.stderr]) {
-    stream.setEncoding('utf8').on('data', (text) => {
-      output += text
-      events.emit('output')
-    })
-  }
-  home.cleanups.push(() => child.kill('SIGKILL') && exited)
-  const shows = (text) => whenever(events, 'output', () => output.includes(text) && output)
-  return {
-    shows,
-    showsCodeOf: (content) => shows(renderUnicodeCompact(content, { border: 2 })),
-    type: (line) => child.stdin.write(`${line}\n`),
-    status: async () => (await exited)[0],
-  }
-}
-
+const run = ({ home, gateway }, ...args) => new Command(home, ...args, '-c', gateway.configPath)
+const qrCode = (content) => renderUnicodeCompact(content, { border: 2 })
 const loggedOut = (t) => Stage.create(t, PLATFORMS.wechat, { token: undefined, allowFrom: [] })
 const ownerOf = (stage) => stage.phone(stage.fake.users.owner)
 const failure = ({ gateway }) => gateway.actorWhen('channel/chat', ({ state }) => state === 'failed')
@@ -39,8 +16,8 @@ t.jobs = 2
 t.test('start draws the QR code, a new one when it expires, and then answers whoever scanned', async (t) => {
   const stage = await loggedOut(t)
   const terminal = run(stage, 'start')
-  await terminal.showsCodeOf(await stage.fake.login.expire())
-  await terminal.showsCodeOf(await stage.fake.login.scan({ digits: '123456' }))
+  await terminal.shows(qrCode(await stage.fake.login.expire()))
+  await terminal.shows(qrCode(await stage.fake.login.scan({ digits: '123456' })))
   await terminal.shows('Type the digits')
   terminal.type('123456')
   const output = await terminal.shows('Connected')
@@ -53,7 +30,7 @@ t.test('--login asks for a scan although there is a login, and only once', async
   const stage = await Stage.create(t, PLATFORMS.wechat)
   const { fake, gateway } = stage
   const terminal = run(stage, 'start', '--login')
-  await terminal.showsCodeOf(await fake.login.scan({ user: fake.users.friend }))
+  await terminal.shows(qrCode(await fake.login.scan({ user: fake.users.friend })))
   await terminal.shows('Connected')
   await gateway.call('restart', 'channel/chat', false)
   t.equal(await stage.phone(fake.users.friend).ask('echo anew'), 'anew')
@@ -76,9 +53,9 @@ t.test('a service without a login says what to run, and takes that login up', as
   await stage.gateway.start()
   t.match(await failure(stage), { detail: /tia-gateway login chat/ })
   const terminal = run(stage, 'login', 'chat')
-  await terminal.showsCodeOf(await stage.fake.login.scan())
+  await terminal.shows(qrCode(await stage.fake.login.scan()))
   await terminal.shows('has taken the login up')
-  t.equal(await terminal.status(), 0)
+  t.equal(await terminal.status, 0)
   t.equal(await ownerOf(stage).ask('echo hello'), 'hello')
   stage.check(t)
 })
@@ -99,7 +76,7 @@ for (const attended of [false, true]) {
 
     const login = attended ? undefined : run(stage, 'login', 'chat')
     await fake.login.scan()
-    await (attended ? terminal.shows('Logged in') : login.status())
+    await (attended ? terminal.shows('Logged in') : login.status)
     await stage.online()
     await phone.write('echo back')
     await phone.sees('back')

@@ -1,4 +1,4 @@
-import { execFileSync, spawn } from 'node:child_process'
+import { execFileSync } from 'node:child_process'
 import { appendFileSync, existsSync, readdirSync, readFileSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import t from 'tap'
@@ -6,9 +6,9 @@ import { MAX_LOG_BYTES } from '../../src/cli/log-file.js'
 import { launchd } from '../../src/os/service/launchd.js'
 import { PLATFORMS } from '../channels/suite/platforms.js'
 import { Stage } from '../channels/suite/stage.js'
+import { Command } from '../support/command.js'
 import { Gateway } from '../support/gateway.js'
-import { BIN, Home } from '../support/home.js'
-import { whenever } from '../support/waiting.js'
+import { Home } from '../support/home.js'
 
 t.test('cancel, channel, history and clean', async (t) => {
   const gateway = await Gateway.start(t)
@@ -27,7 +27,7 @@ t.test('cancel, channel, history and clean', async (t) => {
   await gateway.call('post', 'ws:a', { text: 'while away' })
   t.match((await history('ws:a', '-n', '1')).messages, [{ text: 'while away', state: 'pending' }])
   gateway.config.gateway.maxFileBytes = 1000
-  gateway.home.write('config.json', gateway.config)
+  gateway.saveConfig()
   t.match(await gateway.cli('reload'), { stdout: /Restarted: http\./ })
   t.equal((await gateway.actor('channel/ws')).state, 'stopped')
   await gateway.cli('channel', 'start', 'ws')
@@ -69,17 +69,13 @@ t.test('history tells what a platform has taken from what it has not', async (t)
 t.test('the log is private and rotated, and --tail follows it across that', async (t) => {
   const gateway = await Gateway.start(t)
   const file = join(gateway.folder, 'logs/gateway.log')
-  const tail = spawn(process.execPath, [BIN, 'log', '--tail'], { cwd: gateway.home.path, env: gateway.home.env })
-  t.teardown(() => tail.kill())
-  let output = ''
-  tail.stdout.on('data', (data) => {
-    output += data
-  })
-  await whenever(tail.stdout, 'data', () => output.includes('Started tia-gateway'))
+  const tail = new Command(gateway.home, 'log', '--tail')
+  await tail.shows('Started tia-gateway')
 
   appendFileSync(file, `${' '.repeat(MAX_LOG_BYTES)}\n`)
   await gateway.http.ask('a', 'echo hi')
-  await whenever(tail.stdout, 'data', () => output.includes('http:a: turn completed'))
+  await tail.shows('http:a: turn completed')
+  t.match(tail.stdout, /Started tia-gateway.*http:a: turn completed/s)
   t.same(
     [file, `${file}.1`].map((path) => statSync(path).mode & 0o777),
     [0o600, 0o600],
@@ -90,7 +86,7 @@ t.test('the log is private and rotated, and --tail follows it across that', asyn
 
 t.test('a service keeps the variables that it needs, quoted', { skip: process.platform !== 'linux' }, async (t) => {
   const home = new Home(t)
-  home.write('bin/systemctl', '#!/bin/sh\necho "$@" >> "$HOME/calls"\n', { mode: 0o755 })
+  home.program('systemctl', 'echo "$@" >> "$HOME/calls"')
   const config = home.write('my $conf 100%.json', {
     gateway: { name: 'mine' },
     protocol: { agent: home.agent() },

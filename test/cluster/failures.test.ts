@@ -4,7 +4,8 @@ import { join } from 'node:path'
 import t from 'tap'
 import { steps } from '../support/gateway.js'
 import { eventually } from '../support/waiting.js'
-import { Cable, Host, Nats, needsNats, online, startCluster, startGateway } from './support.js'
+import { Cable } from './cable.js'
+import { Host, Nats, needsNats, online, startCluster, startGateway } from './support.js'
 
 const WORDS = Array.from({ length: 300 }, (_, index) => `w${index} `).join('')
 const impatient = (config) => {
@@ -98,7 +99,7 @@ t.test('a link that is cut for a while loses nothing in either direction', needs
   await chat.question()
   for (const whileCut of [() => chat.send('/approve'), () => {}]) {
     cable.cut()
-    host.lines = []
+    host.forgetPrinted()
     whileCut()
     await host.printed(/No connection/)
     cable.mend()

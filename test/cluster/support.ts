@@ -1,54 +1,20 @@
-import { spawn } from 'node:child_process'
-import { EventEmitter, once } from 'node:events'
-import { connect, createServer } from 'node:net'
 import { join } from 'node:path'
-import { createInterface } from 'node:readline'
 import which from 'which'
+import { Daemon } from '../support/daemon.js'
 import { Gateway } from '../support/gateway.js'
 import { BIN, Home } from '../support/home.js'
-import { whenever } from '../support/waiting.js'
 
 const NATS_SERVER = which.sync('nats-server', { path: `${process.env.PATH}:/usr/sbin`, nothrow: true })
 
 /** Options for a test that needs the broker. */
 export const needsNats = { skip: !NATS_SERVER && 'nats-server is not installed' }
 
-/** A program that can be started again, with every line that it has printed. */
-class Daemon {
-  lines = []
-  events = new EventEmitter().setMaxListeners(0)
-
-  constructor(t) {
-    this.home = new Home(t)
-    this.home.cleanups.push(() => this.kill('SIGKILL'))
-  }
-
-  run([command, ...args]) {
-    this.lines = []
-    this.process = spawn(command, args, { cwd: this.home.path, env: this.home.env })
-    this.exited = once(this.process, 'close')
-    for (const input of [this.process.stdout, this.process.stderr])
-      createInterface({ input }).on('line', (line) => this.events.emit('line', this.lines.push(line)))
-    return this
-  }
-
-  printed(pattern) {
-    return whenever(this.events, 'line', () => this.lines.find((line) => pattern.test(line)))
-  }
-
-  /** Resolves with the exit status. */
-  async kill(signal = 'SIGTERM') {
-    this.process?.kill(signal)
-    return (await this.exited)?.[0]
-  }
-}
-
 export class Nats extends Daemon {
   port = -1
 
   /** `config` is in the server's own format. */
   static start(t, config = '', flags = ['-js']) {
-    const nats = new Nats(t)
+    const nats = new Nats().liveIn(new Home(t))
     nats.store = join(nats.home.path, 'store')
     nats.flags = [...flags, '-sd', nats.store, '-c', nats.home.write('nats.conf', `server_name: test\n${config}\n`)]
     return nats.start()
@@ -72,7 +38,7 @@ export class Host extends Daemon {
 
   /** It lends the scripted agent as `coder`, unless `edit(config, host)` changes that. */
   static create(t, name, natsUrl, edit = () => {}) {
-    const host = new Host(t)
+    const host = new Host().liveIn(new Home(t))
     const config = { cluster: { natsUrl, hostName: name }, protocol: { agents: { coder: host.home.agent() } } }
     edit(config, host)
     host.name = name
@@ -102,39 +68,4 @@ export async function startCluster(t, { names = ['alpha'], broker, editGateway, 
   const gateway = await startGateway(t, nats.url, editGateway)
   for (const name of names) await online(gateway, name)
   return { nats, gateway, hosts, host: hosts[0] }
-}
-
-/** A way to a loopback port that can be cut: what is sent then vanishes, and neither end is told. */
-export class Cable {
-  #sockets = new Set()
-  #whole = true
-
-  static async to(t, port) {
-    const cable = new Cable()
-    const server = createServer((near) => cable.#join(near, port))
-    await once(server.listen(0, '127.0.0.1'), 'listening')
-    cable.url = `nats://127.0.0.1:${server.address().port}`
-    t.teardown(() => {
-      server.close()
-      for (const socket of cable.#sockets) socket.destroy()
-    })
-    return cable
-  }
-
-  cut() {
-    this.#whole = false
-    for (const socket of this.#sockets) socket.unpipe().resume()
-  }
-
-  /** The old connections stay dead. */
-  mend() {
-    this.#whole = true
-  }
-
-  #join(near, port) {
-    if (!this.#whole) return near.destroy()
-    const far = connect(port, '127.0.0.1')
-    for (const socket of [near, far]) this.#sockets.add(socket.on('error', () => {}))
-    near.pipe(far).pipe(near)
-  }
 }

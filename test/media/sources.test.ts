@@ -1,4 +1,3 @@
-import { once } from 'node:events'
 import { readFileSync } from 'node:fs'
 import { createServer } from 'node:http'
 import { join } from 'node:path'
@@ -7,22 +6,21 @@ import { INTERNET } from '../../src/media/public-fetch.js'
 import { fileFrom } from '../../src/media/sources.js'
 import { Gateway } from '../support/gateway.js'
 import { Home } from '../support/home.js'
+import { listen } from '../support/loopback.js'
 import { PNG } from '../support/samples.js'
 
 const to = { folder: join(new Home(t).path, 'media'), maxBytes: 1000, closed: [] }
 const asked = []
 
 /** Two loopback servers: to the injected network, the first is on the internet and the second is private. */
-async function serve(host) {
+function serve(host) {
   const server = createServer(({ url }, response) => {
     asked.push(`${host}${url}`)
     const target = new URL(url, 'http://x').searchParams.get('to')
     if (target) response.writeHead(302, { location: encodeURI(target) }).end()
     else response.end(url === '/big' ? Buffer.alloc(2000) : PNG)
-  }).listen(0, host)
-  await once(server, 'listening')
-  t.teardown(() => server.close().closeAllConnections())
-  return server.address().port
+  })
+  return listen(t, server, host)
 }
 const [publicPort, privatePort] = [await serve('127.0.0.1'), await serve('127.0.0.2')]
 const network = {

@@ -1,8 +1,8 @@
-import { once } from 'node:events'
 import { createServer } from 'node:http'
 import { buffer } from 'node:stream/consumers'
 import t from 'tap'
 import { Gateway } from '../support/gateway.js'
+import { listen } from '../support/loopback.js'
 import { filePart } from '../support/samples.js'
 
 const KEY = 'transcription-key-123'
@@ -17,9 +17,8 @@ const service = createServer(async (request, response) => {
     form.get('model') === 'small'
   if (text === 'garble') return response.end('<html>a page of the proxy')
   return response.writeHead(fine && text !== 'noise' ? 200 : 500).end(JSON.stringify({ text }))
-}).listen(0, '127.0.0.1')
-await once(service, 'listening')
-t.teardown(() => service.close())
+})
+const port = await listen(t, service)
 
 const start = (t, quirks, transcription) =>
   Gateway.start(t, (config, { home }) => {
@@ -30,7 +29,7 @@ const speak = (gateway, sound) => gateway.http.send('voice', { parts: [filePart(
 
 t.test('voice becomes words; if that fails, the chat is told and the agent gets the sound', async (t) => {
   const gateway = await start(t, 'audio', {
-    baseUrl: `http://127.0.0.1:${service.address().port}/v1/`,
+    baseUrl: `http://127.0.0.1:${port}/v1/`,
     apiKey: KEY,
     model: 'small',
   })

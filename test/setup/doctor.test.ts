@@ -1,6 +1,4 @@
-import { once } from 'node:events'
 import { existsSync, readFileSync } from 'node:fs'
-import { createServer } from 'node:net'
 import { join } from 'node:path'
 import { parse } from 'jsonc-parser'
 import t from 'tap'
@@ -8,6 +6,7 @@ import { PLATFORMS } from '../channels/suite/platforms.js'
 import { Stage } from '../channels/suite/stage.js'
 import { Gateway } from '../support/gateway.js'
 import { Home } from '../support/home.js'
+import { takenPort } from '../support/loopback.js'
 
 async function examine({ home, configPath }) {
   const { status, stdout } = await home.cli(['doctor', '--json', '-c', configPath])
@@ -42,13 +41,11 @@ for (const [type, platform] of Object.entries(PLATFORMS)) {
 }
 
 t.test('each failure has its remedy, and an agent that never asks is named', async (t) => {
-  const taken = createServer().listen(0, '127.0.0.1')
-  await once(taken, 'listening')
-  t.teardown(() => taken.close())
+  const port = await takenPort(t)
   const gateway = Gateway.create(t, (config, { home }) => {
     config.gateway.name = 'ill'
     config.protocol.agents = { lost: { command: join(home.path, 'pi-acp') } }
-    config.channels[0].port = taken.address().port
+    config.channels[0].port = port
     home.write('.tia-gateway/gateways/ill/gateway.db', 'This is no database. '.repeat(99))
   })
   const { status, of } = await examine(gateway)

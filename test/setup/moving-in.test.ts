@@ -93,7 +93,7 @@ t.test('an old home just works, is imported once, and is left as it was', async 
 t.test("a preset's bindings are found under its old arguments", async (t) => {
   const { gateway, home, project } = await oldHome(t)
   home.env.PATH = `${home.path}/bin:${home.env.PATH}`
-  home.write('bin/gemini', `#!/bin/sh\nexec node "${AGENT}"`, { mode: 0o755 })
+  home.program('gemini')
   const scope = `acp:${hashOf('npx', ['-y', '@google/gemini-cli', '--experimental-acp'], project)}`
   home.write(BINDINGS, { scopes: { [scope]: { 'websocket-main:a:b': { sessionId: 'sess-cc9472f8' } } } })
   await gateway.start('--agent', 'gemini')

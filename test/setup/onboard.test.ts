@@ -4,7 +4,7 @@ import t from 'tap'
 import { renderUnicodeCompact } from 'uqr'
 import { PLATFORMS } from '../channels/suite/platforms.js'
 import { Model } from '../fakes/model.js'
-import { AGENT, Home } from '../support/home.js'
+import { AGENT_COMMAND, Home } from '../support/home.js'
 import { HttpClient } from '../support/http-client.js'
 import { SocketClient } from '../support/socket-client.js'
 import { NO_TMUX, Tmux } from '../support/tmux.js'
@@ -16,7 +16,7 @@ const entryOf = (home) => JSON.parse(indexOf(home)).directories[home.path]
 const saveInline = (home, config) => home.write(INDEX, { directories: { [home.path]: { config } } })
 const linksOf = async (home) => JSON.parse((await home.cli(['link', '--json'])).stdout).links
 
-async function typeAgent(tmux, command = `"${process.execPath}" "${AGENT}"`) {
+async function typeAgent(tmux, command = AGENT_COMMAND) {
   await tmux.pick('Which agent', 'Another ACP agent')
   await tmux.answer('The command', command)
 }
@@ -60,7 +60,7 @@ t.jobs = 2
 inTmux('an empty home gets to a first answer over HTTP and WebSocket', async (t) => {
   const home = new Home(t)
   home.env.PATH += `:${home.path}/bin`
-  home.write('bin/qwen', '', { mode: 0o755 })
+  home.program('qwen', '')
   const tmux = new Tmux(home)
   await tmux.shows(/Setting up[\s\S]*Qwen Code \(installed\)[\s\S]*Claude Code\s/)
   await typeAgent(tmux)

@@ -1,26 +1,12 @@
-import { spawn } from 'node:child_process'
-import { once } from 'node:events'
 import t from 'tap'
 import { styledMarkdown } from '../../src/cli/chat/styles.js'
+import { Command } from '../support/command.js'
 import { Gateway, steps } from '../support/gateway.js'
-import { BIN } from '../support/home.js'
-import { whenever } from '../support/waiting.js'
 
 const gateway = await Gateway.start(t)
 const { home } = gateway
 const piped = (lines, ...args) => home.cli(['chat', ...args], { input: lines.join('\n') })
-
-/** With its input left open. */
-function running(chat) {
-  const child = spawn(process.execPath, [BIN, 'chat', chat], { cwd: home.path, env: home.env })
-  let output = ''
-  for (const stream of [child.stdout, child.stderr])
-    stream.on('data', (data) => {
-      output += data
-      child.emit('output')
-    })
-  return Object.assign(child, { shows: (text) => whenever(child, 'output', () => output.includes(text) && output) })
-}
+const running = (chat) => new Command(home, 'chat', chat)
 
 t.test('each line is a prompt, it ends after the last answer, and the chat sees it all', async (t) => {
   const socket = await gateway.socket('pipes')
@@ -46,7 +32,7 @@ t.test("a line held ready for its own approval does not answer another chat's", 
   const id = socket.send(steps({ gate: 'theirs' }, { verb: 'ask', args: 'theirs' }))
   await home.prompted('theirs')
   const chat = running('ws:theirs')
-  chat.stdin.end('ask ours\n1\n')
+  chat.typeLast('ask ours', '1')
   await chat.shows('Queued')
   home.openGate('theirs')
   await chat.shows('asks for permission: theirs')
@@ -68,32 +54,32 @@ t.test('a failed turn and a wrong chat exit with 1, and Ctrl-C cancels the turn'
   t.match(await piped(['fail -32603 out of credit']), { status: 1, stdout: /out of credit/ })
   t.match(await piped([], 'nowhere'), { status: 1, stderr: /"nowhere" is not a chat.*http, ws/ })
   const chat = running('ws:interrupted')
-  chat.stdin.write('hold never\n')
+  chat.type('hold never')
   await chat.shows('before')
-  chat.kill('SIGINT')
-  t.same(await once(chat, 'exit'), [130, null])
+  chat.process.kill('SIGINT')
+  t.equal(await chat.status, 130)
   t.ok(await home.journaled('end', ({ cancelled }) => cancelled))
 })
 
 t.test('a client that has stopped reading holds nobody up, and gets all once it goes on', async (t) => {
   const socket = await gateway.socket('stalled')
   const chat = running('ws:stalled')
-  chat.stdin.write('echo ready\n')
+  chat.type('echo ready')
   await chat.shows('ready')
-  chat.kill('SIGSTOP')
+  chat.process.kill('SIGSTOP')
   t.equal((await socket.ask('bulk 40 50000')).length, 2_000_000)
   await socket.ask('echo end')
-  chat.kill('SIGCONT')
+  chat.process.kill('SIGCONT')
   t.equal((await chat.shows('\nend')).match(/x/g).length, 2_000_000)
 })
 
 t.test('a schedule made in a terminal belongs to the chat that it has joined', async (t) => {
   const socket = await gateway.socket('heir')
   const chat = running('ws:heir')
-  chat.stdin.write('/schedule in 1s sleep 0 on time\n/schedule in 1h echo later\n')
+  chat.type('/schedule in 1s sleep 0 on time', '/schedule in 1h echo later')
   await socket.frame(({ text }) => text === 'on time')
-  chat.stdin.end('/schedule list\n/new\n')
-  await once(chat, 'exit')
+  chat.typeLast('/schedule list', '/new')
+  await chat.status
   await chat.shows('echo later')
   t.match(await socket.ask('/schedule list'), /echo later/)
 })
@@ -105,7 +91,7 @@ t.test('with no chat that outlasts the terminal, a schedule is refused', async (
 
 t.test('the operator can cancel its turn, and a reload gives its channel the new settings', async (t) => {
   const chat = running('ws:steered')
-  chat.stdin.write('hold steered\n')
+  chat.type('hold steered')
   await chat.shows('before')
   const { chats } = JSON.parse((await gateway.cli('history', '--json')).stdout)
   const seat = chats.find(({ chat, waiting }) => chat.startsWith('terminal:') && waiting).chat
@@ -114,17 +100,17 @@ t.test('the operator can cancel its turn, and a reload gives its channel the new
   await gateway.cli('config', 'set', 'gateway.maxFileBytes', '1000000')
   t.match(await gateway.cli('reload'), { stdout: /Restarted: http, ws, terminal\./ })
   gateway.links = await gateway.call('links')
-  chat.stdin.end('echo still here\n')
+  chat.typeLast('echo still here')
   await chat.shows('still here')
 })
 
 t.test('it carries on when the gateway is restarted', async (t) => {
   const chat = running('ws:restart')
-  chat.stdin.write('whoami\n')
+  chat.type('whoami')
   const [session] = /session:\S+/.exec(await chat.shows('turn:1'))
   await gateway.kill()
   await chat.shows('The gateway is away')
-  chat.stdin.end('whoami\n')
+  chat.typeLast('whoami')
   await gateway.start()
   t.ok(await chat.shows(`${session} turn:2`))
 })

@@ -1,10 +1,8 @@
-import { once } from 'node:events'
-import { createServer } from 'node:net'
 import t from 'tap'
 import { phrases } from '../../src/chat/phrases/index.js'
 import { Gateway, TOKEN } from '../support/gateway.js'
+import { takenPort } from '../support/loopback.js'
 
-const save = (gateway) => gateway.home.write('config.json', gateway.config)
 const threadOf = async (gateway, name) => (await gateway.actor(name)).threadId
 
 t.test('a hang-up restarts only the channels that changed, and keeps the flags', async (t) => {
@@ -16,7 +14,7 @@ t.test('a hang-up restarts only the channels that changed, and keeps the flags',
   const token = 'a-brand-new-token-0123456789'
   gateway.config.channels[0].token = token
   gateway.config.channels.push({ type: 'websocket', id: 'more', token: TOKEN })
-  save(gateway)
+  gateway.saveConfig()
   gateway.process.kill('SIGHUP')
   t.has(await gateway.logged(({ msg }) => msg.startsWith('Reloaded')), {
     changed: ['channels'],
@@ -30,7 +28,7 @@ t.test('a hang-up restarts only the channels that changed, and keeps the flags',
 
   gateway.config.channels.pop()
   gateway.config.gateway.logLevel = 'debug'
-  save(gateway)
+  gateway.saveConfig()
   t.same((await gateway.call('reload')).channels.removed, ['more'])
   await (await gateway.socket('a')).ask(`complain leaked ${token}`)
   t.match(await gateway.logged(({ line }) => line?.startsWith('leaked')), { line: 'leaked [secret]' })
@@ -44,7 +42,7 @@ t.test('a running turn can still be approved, and the next has the new settings'
   const waiting = await socket.stored('inspect')
 
   gateway.config.protocol.agent.env.ADDED = 'yes'
-  save(gateway)
+  gateway.saveConfig()
   t.strictSame((await gateway.call('reload')).changed, ['protocol'])
   socket.send('/approve')
   t.equal((await socket.end(running)).text, 'outcome:allow_once')
@@ -54,17 +52,15 @@ t.test('a running turn can still be approved, and the next has the new settings'
 
 t.test('a bad config leaves the old one running, and a stop does not wait for a renewal', async (t) => {
   const gateway = await Gateway.start(t, (config) => Object.assign(config.gateway, { shutdownGraceMs: 0 }))
-  const taken = createServer().listen(0, '127.0.0.1')
-  t.teardown(() => taken.close())
-  await once(taken, 'listening')
+  const port = await takenPort(t)
   const [http, ws] = gateway.config.channels
   const bad = [
     ['{ "gateway": ', /config\.json:1:\d+: this is not valid JSON/],
     [{ ...gateway.config, gateway: { name: 'other' } }, /gateway\.name cannot change/],
-    [{ ...gateway.config, channels: [{ ...http, port: taken.address().port }, ws] }, /another program is using/],
+    [{ ...gateway.config, channels: [{ ...http, port }, ws] }, /another program is using/],
   ]
   for (const [config, why] of bad) {
-    gateway.home.write('config.json', config)
+    gateway.saveConfig(config)
     await t.rejects(gateway.call('reload'), why)
     t.equal(await gateway.http.ask('a', 'echo still here'), 'still here')
   }
@@ -72,7 +68,7 @@ t.test('a bad config leaves the old one running, and a stop does not wait for a 
   await gateway.http.send('a', 'hold never')
   await gateway.home.prompted('hold never')
   gateway.config.policy = { default: 'deny' }
-  save(gateway)
+  gateway.saveConfig()
   t.has(await gateway.call('reload'), { conversations: true })
   t.equal(await gateway.kill(), 0)
 })

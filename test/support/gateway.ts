@@ -1,9 +1,7 @@
-import { spawn } from 'node:child_process'
-import { EventEmitter, once } from 'node:events'
 import { existsSync, readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { createInterface } from 'node:readline'
 import { callGateway } from '../../src/control/client.js'
+import { Daemon } from './daemon.js'
 import { BIN, Home } from './home.js'
 import { HttpClient } from './http-client.js'
 import { SocketClient } from './socket-client.js'
@@ -14,16 +12,11 @@ export const TOKEN = 'test-token-0123456789abcdef'
 const recordIn = (folder) => JSON.parse(readFileSync(join(folder, 'running.json'), 'utf8'))
 
 /** The built gateway, run as a service would run it. */
-export class Gateway {
-  /** Every line that it has printed, across restarts. */
-  lines = []
-  events = new EventEmitter().setMaxListeners(0)
-
+export class Gateway extends Daemon {
   /** `edit(config, gateway)` may change the default config, which has the scripted agent behind `http` and `ws`. */
   static create(t, edit = () => {}) {
-    const gateway = new Gateway()
     const home = new Home(t)
-    gateway.home = home
+    const gateway = new Gateway().liveIn(home)
     gateway.config = {
       gateway: {},
       protocol: { agent: home.agent() },
@@ -33,13 +26,17 @@ export class Gateway {
       ],
     }
     edit(gateway.config, gateway)
-    gateway.configPath = home.write('config.json', gateway.config)
-    home.cleanups.push(() => gateway.kill('SIGKILL'))
+    gateway.configPath = gateway.saveConfig()
     return gateway
   }
 
   static async start(t, edit, ...flags) {
     return Gateway.create(t, edit).start(...flags)
+  }
+
+  /** Returns the file's path. */
+  saveConfig(config = this.config) {
+    return this.home.write('config.json', config)
   }
 
   /** Lets `sabotage` work from the next start on. */
@@ -59,31 +56,14 @@ export class Gateway {
   }
 
   async start(...flags) {
-    const from = this.lines.length
-    const args = [BIN, 'supervise', ...(this.configPath ? ['--config', this.configPath] : []), ...flags]
-    const child = spawn(process.execPath, args, {
-      cwd: this.directory ?? this.home.path,
-      env: this.home.env,
-      stdio: ['ignore', 'pipe', 'pipe'],
-    })
-    this.process = child
-    this.exited = once(child, 'close')
-    for (const input of [child.stdout, child.stderr]) {
-      createInterface({ input }).on('line', (line) => this.events.emit('line', this.lines.push(line)))
-    }
-    child.on('close', () => this.events.emit('line'))
+    const config = this.configPath ? ['--config', this.configPath] : []
+    const { process: child } = this.run([process.execPath, BIN, 'supervise', ...config, ...flags], this.directory)
     await whenever(this.events, 'line', () => {
-      if (child.exitCode !== null) throw new Error(`the gateway exited:\n${this.lines.slice(from).join('\n')}`)
-      return this.lines.slice(from).some((line) => line.includes('Started tia-gateway'))
+      if (child.exitCode !== null) throw new Error(`the gateway exited:\n${this.recentLines.join('\n')}`)
+      return this.recentLines.some((line) => line.includes('Started tia-gateway'))
     })
     this.links = await this.call('links')
     return this
-  }
-
-  /** Resolves with the exit status. */
-  async kill(signal = 'SIGTERM') {
-    this.process?.kill(signal)
-    return (await this.exited)?.[0]
   }
 
   async crashAndRestart() {

@@ -23,6 +23,8 @@ processOnSpawn.removeAllListeners()
 export const ROOT = fileURLToPath(new URL('../../../', import.meta.url))
 export const BIN = join(ROOT, 'dist/tia-gateway.js')
 export const AGENT = fileURLToPath(new URL('agent/main.js', import.meta.url))
+/** The scripted agent, as `--agent` takes it. */
+export const AGENT_COMMAND = `"${process.execPath}" "${AGENT}"`
 
 /** A throw-away home directory, with a workspace and a folder for the scripted agent. */
 export class Home {
@@ -62,6 +64,11 @@ export class Home {
       options,
     )
     return path
+  }
+
+  /** Puts a shell script in bin/, and returns its path. By default it is the scripted agent under another name. */
+  program(name, script = `exec ${AGENT_COMMAND}`) {
+    return this.write(`bin/${name}`, `#!/bin/sh\n${script}\n`, { mode: 0o755 })
   }
 
   /** Runs a command to its end. */

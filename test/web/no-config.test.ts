@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import t from 'tap'
 import { Gateway } from '../support/gateway.js'
-import { AGENT } from '../support/home.js'
+import { AGENT_COMMAND } from '../support/home.js'
 import { NEEDS_BROWSER, startBrowser } from './browser.js'
 
 t.test(
@@ -14,7 +14,7 @@ t.test(
     gateway.configPath = undefined
     gateway.directory = home.workspace
     home.env.NODE_OPTIONS = `--import ${new URL('../support/any-port.js', import.meta.url)}`
-    const start = () => gateway.start('--agent', `"${process.execPath}" "${AGENT}"`, '--web')
+    const start = () => gateway.start('--agent', AGENT_COMMAND, '--web')
     const [visit] = await Promise.all([startBrowser(t), start()])
 
     const view = await visit(t, { link: `${gateway.link('web').dashboardLink}/config` })

@@ -2,7 +2,7 @@ import { existsSync, readFileSync, readlinkSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import t from 'tap'
 import { Gateway, TOKEN } from '../../support/gateway.js'
-import { AGENT } from '../../support/home.js'
+import { AGENT_COMMAND } from '../../support/home.js'
 import { eventually } from '../../support/waiting.js'
 
 const inspect = async (chat) => JSON.parse(await chat.ask('inspect'))
@@ -11,7 +11,6 @@ const withAgent = (t, quirks, keys, gatewayKeys) =>
     config.protocol.agent = { ...home.agent(quirks), ...keys }
     config.gateway = { ...gatewayKeys }
   })
-const script = (home, name, body) => home.write(`bin/${name}`, `#!/bin/sh\n${body}\n`, { mode: 0o755 })
 
 t.test('a new chat takes the process that was started for it in advance', async (t) => {
   const gateway = await withAgent(t)
@@ -209,30 +208,26 @@ t.test("an agent's input and output are separate, as programs expect of pipes", 
 })
 
 t.test('a preset runs its installed program, and else npx, with a line in the chat', async (t) => {
-  const withPreset = (prepare) =>
-    Gateway.start(t, (config, { home }) => {
-      prepare(home)
+  async function chatWith(...programs) {
+    const gateway = await Gateway.start(t, (config, { home }) => {
+      for (const name of programs) home.program(name, `RAN="\${0##*/} $*" exec ${AGENT_COMMAND}`)
       home.env.PATH = join(home.path, 'bin')
       config.protocol.agent = { preset: 'gemini', prewarm: false }
     })
-  const run = `RAN="\${0##*/} $*" exec ${process.execPath} ${AGENT}`
-  const downloading = await (await withPreset((home) => script(home, 'npx', run))).socket('a')
+    return gateway.socket('a')
+  }
+  const downloading = await chatWith('npx')
   t.equal((await inspect(downloading)).env.RAN, 'npx -y @google/gemini-cli --acp')
   t.ok(await downloading.notice(/Gemini CLI with npx/))
 
-  const installed = await (await withPreset((home) => ['npx', 'gemini'].map((name) => script(home, name, run)))).socket(
-    'a',
-  )
+  const installed = await chatWith('npx', 'gemini')
   t.match((await inspect(installed)).env, { RAN: 'gemini --acp', GEMINI_CLI_NO_RELAUNCH: 'true' })
   t.same(installed.all('notice'), [])
 })
 
 t.test('an agent that never asks is named at the start and in /status, and never shares a process', async (t) => {
   const gateway = await Gateway.start(t, (config, { home }) => {
-    config.protocol.agent = {
-      command: script(home, 'pi-acp', `exec ${process.execPath} ${AGENT}`),
-      sessionsPerProcess: 5,
-    }
+    config.protocol.agent = { command: home.program('pi-acp'), sessionsPerProcess: 5 }
   })
   const [a, b] = await Promise.all(['a', 'b'].map((id) => gateway.socket(id)))
   t.ok(await gateway.logged(({ msg }) => /^pi: This agent never asks/.test(msg)))

@@ -1,13 +1,11 @@
 // Where real agents say the same thing in different ways.
 import t from 'tap'
 import { Gateway, steps } from '../../support/gateway.js'
-import { AGENT } from '../../support/home.js'
 
 /** Runs the scripted agent under the name of a real one. */
 const posingAs = (t, program, quirks) =>
   Gateway.start(t, (config, { home }) => {
-    const command = home.write(`bin/${program}`, `#!/bin/sh\nexec ${process.execPath} ${AGENT}\n`, { mode: 0o755 })
-    config.protocol.agent = { ...home.agent(quirks), command, args: [] }
+    config.protocol.agent = { ...home.agent(quirks), command: home.program(program), args: [] }
   })
 
 async function usageOf(gateway, prompts) {

@@ -28,7 +28,7 @@ t.test('a model that was chosen before there were prices is not kept', async (t)
   const gateway = await startLlm(t, { baseUrl })
   await (await gateway.socket('early')).ask('/model unpriced')
   gateway.config.protocol.agent.prices = prices
-  gateway.home.write('config.json', gateway.config)
+  gateway.saveConfig()
   await gateway.crashAndRestart()
   await (await gateway.socket('early')).ask('hello')
   t.equal(model.requests.at(-1).model, 'mock-1')

@@ -1,7 +1,7 @@
-import { once } from 'node:events'
 import { createServer } from 'node:http'
 import { json } from 'node:stream/consumers'
 import { Gateway } from '../../support/gateway.js'
+import { listen } from '../../support/loopback.js'
 
 export const KEY = 'sk-mock-0123456789abcdef'
 
@@ -36,7 +36,5 @@ export async function startFaults(t, model) {
     response.setHeader('content-type', 'text/event-stream')
     await fault(response, pass)
   })
-  await once(server.listen(0, '127.0.0.1'), 'listening')
-  t.teardown(() => server.close().closeAllConnections())
-  return { url: `http://127.0.0.1:${server.address().port}`, faults }
+  return { url: `http://127.0.0.1:${await listen(t, server)}`, faults }
 }
