@@ -1,10 +1,11 @@
 // What a host adds to a turn, and many conversations at once over four hosts, all on loopback. Linux only.
 //   node build/bench/cluster.js [conversations]
-import { readdirSync, readFileSync, statSync } from 'node:fs'
+import { readdirSync, statSync } from 'node:fs'
 import { loadavg } from 'node:os'
 import { join } from 'node:path'
 import { startCluster } from '../test/cluster/support.js'
-import { quantile, scoped } from './measure.js'
+import { steps } from '../test/support/prompts.js'
+import { highWaterMb, quantile, scoped } from './measure.js'
 
 const [TIMED_TURNS, TURNS_EACH, CHUNKS, GAP_MS] = [500, 3, 20, 50]
 const count = Number(process.argv[2] ?? 1000)
@@ -45,7 +46,7 @@ async function timeTurns(gateway) {
 async function converse(chat, name) {
   const tags = Array.from({ length: TURNS_EACH }, (_, turn) => `${name}/${turn} `)
   const stream = { verb: 'stream', args: `${CHUNKS} ${GAP_MS}` }
-  const answers = await answersTo(chat, ...tags.map((tag) => `steps ${JSON.stringify([tag, stream])}`))
+  const answers = await answersTo(chat, ...tags.map((tag) => steps(tag, stream)))
   const expected = tags.map((tag) => tag + WORDS)
   return chat.streamed === expected.join('') && answers.every((text, turn) => text.trim() === expected[turn].trim())
 }
@@ -56,8 +57,7 @@ const bytesIn = (folder) =>
     return sum + (found?.isFile() ? found.size : 0)
   }, 0)
 const megabytes = (bytes) => Number((bytes / 2 ** 20).toFixed(1))
-const peakMb = ({ process }) =>
-  Math.round(readFileSync(`/proc/${process.pid}/status`, 'utf8').match(/VmHWM:\s+(\d+)/)[1] / 1024)
+const peakMb = ({ process }) => Math.round(highWaterMb(process.pid))
 
 await scoped(async (scope) => {
   const loadBefore = loadavg()[0]

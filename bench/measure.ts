@@ -4,6 +4,7 @@ import { readdirSync, readFileSync } from 'node:fs'
 export const range = (count) => [...Array(count).keys()]
 export const quantile = (values, q) =>
   values.toSorted((a, b) => a - b)[Math.min(values.length - 1, Math.floor(values.length * q))]
+export const median = (values) => quantile(values, 0.5)
 
 /** The clock of the scripted agent's `clock` verb. */
 export const microseconds = () => Number(process.hrtime.bigint() / 1000n)
@@ -27,6 +28,8 @@ const megabytes = (pid, file, field) => Number(proc(pid, file).match(`${field}:\
 /** With shared pages split among those who share them. */
 export const memoryMb = (pid) => megabytes(pid, 'smaps_rollup', 'Pss')
 export const residentMb = (pid) => megabytes(pid, 'status', 'VmRSS')
+/** The most that it has had resident since its start. */
+export const highWaterMb = (pid) => megabytes(pid, 'status', 'VmHWM')
 export const handles = (pid) => readdirSync(`/proc/${pid}/fd`).length
 
 export function cpuMs(pid) {

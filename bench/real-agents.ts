@@ -3,7 +3,7 @@ import assert from 'node:assert/strict'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { Model } from '../test/fakes/model.js'
 import { startGateway } from '../test/real-agents/gateway.js'
-import { memoryMb, quantile, range, scoped, timesOf } from './measure.js'
+import { median, memoryMb, range, scoped, timed } from './measure.js'
 
 const name = process.env.AGENT
 const CHATS = 10
@@ -16,15 +16,12 @@ const measure = (keys) =>
     await sleep(4 * SETTLE_MS)
     const times = []
     for (const n of range(CHATS)) {
-      times.push(
-        ...(await timesOf([n], async () =>
-          assert.equal(await gateway.http.ask(`chat-${n}`, `[[echo ${n}]]`), String(n)),
-        )),
-      )
+      const firstReply = async () => assert.equal(await gateway.http.ask(`chat-${n}`, `[[echo ${n}]]`), String(n))
+      times.push(await timed(firstReply))
       await sleep(SETTLE_MS)
     }
     const agents = gateway.home.pids().filter((pid) => pid !== gateway.process.pid)
-    return { ms: Math.round(quantile(times, 0.5)), mb: Math.round(agents.reduce((sum, pid) => sum + memoryMb(pid), 0)) }
+    return { ms: Math.round(median(times)), mb: Math.round(agents.reduce((sum, pid) => sum + memoryMb(pid), 0)) }
   })
 
 const [usual, cold] = [await measure({}), await measure({ prewarm: false, sessionsPerProcess: 1 })]

@@ -5,7 +5,7 @@ import { PLATFORMS } from '../../test/channels/suite/platforms.js'
 import { TOKEN } from '../../test/support/gateway.js'
 import { attachedTo } from '../../test/support/samples.js'
 import { bytes, markdown } from '../inputs.js'
-import { peakMb, quantile, range, residentMb, timed, timesOf } from '../measure.js'
+import { median, peakMb, range, residentMb, timed, timesOf } from '../measure.js'
 import { watchFromOutside } from '../witness.js'
 import { startStage } from './messaging.js'
 
@@ -50,7 +50,7 @@ const markups = ['telegram-html', 'wechat-markdown', 'lark-markdown', 'whatsapp'
         render([{ type: 'markdown', text }], { markup, maxText: { length: 4000, unit: 'utf16' } }).at(-1).text,
         /finale$/,
       )
-    return { 'ms a kB': quantile(await timesOf(range(7), once), 0.5) / size }
+    return { 'ms a kB': median(await timesOf(range(7), once)) / size }
   },
 }))
 

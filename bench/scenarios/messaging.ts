@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { PLATFORMS } from '../../test/channels/suite/platforms.js'
 import { Stage } from '../../test/channels/suite/stage.js'
 import { sentence } from '../inputs.js'
-import { cpuMs, microseconds, quantile, range, timed } from '../measure.js'
+import { cpuMs, median, microseconds, range, timed } from '../measure.js'
 
 export const startStage = (scope, name, edit = () => {}) =>
   Stage.start(scope, PLATFORMS[name], { allowFrom: ['*'] }, (config, ...rest) => {
@@ -41,15 +41,11 @@ const scenariosOf = (name) => [
           await sleep(GAP_MS[name] ?? 50)
         }
       }
-      const median = (round, key) =>
-        quantile(
-          rounds[round].map((trip) => trip[key]),
-          0.5,
-        )
+      const medianOf = (round, key) => median(rounds[round].map((trip) => trip[key]))
       return {
-        'new chat to prompt ms': median(0, 'toPrompt'),
-        'message to prompt ms': median(1, 'toPrompt'),
-        'end to send ms': median(1, 'toSend'),
+        'new chat to prompt ms': medianOf(0, 'toPrompt'),
+        'message to prompt ms': medianOf(1, 'toPrompt'),
+        'end to send ms': medianOf(1, 'toSend'),
       }
     },
   },

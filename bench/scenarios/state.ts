@@ -5,9 +5,9 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { BIN } from '../../test/support/home.js'
 import { CLIENTS, createGateway } from '../clients.js'
 import { fillHistory } from '../history.js'
-import { memoryMb, quantile, range, residentMb, timesOf } from '../measure.js'
+import { median, memoryMb, range, residentMb, timed, timesOf } from '../measure.js'
 
-const median = async (count, work) => quantile(await timesOf(range(count), work), 0.5)
+const medianMs = async (count, work) => median(await timesOf(range(count), work))
 
 const gatewayWith = async (scope, chats, turns) => fillHistory(await createGateway(scope).start(), chats, turns)
 
@@ -15,13 +15,13 @@ async function startAndTurns(gateway) {
   const starts = []
   for (const _ of range(7)) {
     await gateway.kill()
-    starts.push(...(await timesOf([0], () => gateway.start())))
+    starts.push(await timed(() => gateway.start()))
   }
   await sleep(2000)
   const idle = memoryMb(gateway.process.pid)
   const chat = await CLIENTS.http(gateway, 'stored-0')
-  const turn = await median(1000, async (n) => assert.equal(await chat.ask(`echo ${n}`), String(n)))
-  return { 'start ms': quantile(starts, 0.5), 'idle MB': idle, 'turn p50 ms': turn }
+  const turn = await medianMs(1000, async (n) => assert.equal(await chat.ask(`echo ${n}`), String(n)))
+  return { 'start ms': median(starts), 'idle MB': idle, 'turn p50 ms': turn }
 }
 
 export default [
@@ -35,7 +35,7 @@ export default [
         await gateway.start()
         assert.equal(await CLIENTS.http(gateway, `chat-${n}`).ask(`echo ${n}`), String(n))
       }
-      return { ms: await median(7, restart) }
+      return { ms: await medianMs(7, restart) }
     },
   },
   {
@@ -64,14 +64,8 @@ export default [
     size: 500,
     async run(scope, size) {
       const gateway = await (await gatewayWith(scope, 1, size)).start()
-      return {
-        'µs a turn':
-          (1000 *
-            (await median(7, async () =>
-              assert.equal((await gateway.http.session('stored-0')).messages.length, 2 * size),
-            ))) /
-          size,
-      }
+      const read = async () => assert.equal((await gateway.http.session('stored-0')).messages.length, 2 * size)
+      return { 'µs a turn': (1000 * (await medianMs(7, read))) / size }
     },
   },
   {
@@ -81,17 +75,17 @@ export default [
       const gateway = await (await gatewayWith(scope, size, 10)).start()
       const list = async () =>
         assert.equal((await gateway.http.request('GET', '/chat/sessions')).json.sessions.length, size)
-      return { 'µs a chat': (1000 * (await median(7, list))) / size }
+      return { 'µs a chat': (1000 * (await medianMs(7, list))) / size }
     },
   },
   {
     name: 'the command line, in times a bare node',
     async run(scope) {
       const gateway = await createGateway(scope).start()
-      const bare = await median(15, () => execFileSync(process.execPath, ['-e', '0']))
+      const bare = await medianMs(15, () => execFileSync(process.execPath, ['-e', '0']))
       const relative = async (arg) => [
         arg,
-        (await median(15, () =>
+        (await medianMs(15, () =>
           execFileSync(process.execPath, [BIN, arg], { env: gateway.home.env, cwd: gateway.home.path }),
         )) / bare,
       ]

@@ -5,7 +5,7 @@ import { Model } from '../../test/fakes/model.js'
 import { formatsAt, startLlm } from '../../test/protocols/llm/harness.js'
 import { CLIENTS, createGateway } from '../clients.js'
 import { sentence } from '../inputs.js'
-import { cpuMs, lagMeter, peakMb, quantile, range, timesOf } from '../measure.js'
+import { cpuMs, lagMeter, median, peakMb, quantile, range, timesOf } from '../measure.js'
 
 const words = (count) =>
   range(count)
@@ -47,12 +47,8 @@ function scenariosOf(channel, protocolName) {
     async run(scope, size) {
       const { gateway } = await warmChats(scope, 1)
       await sleep(500)
-      return {
-        'p50 ms': quantile(
-          await timesOf(range(size), async (n) => echo(await CLIENTS[channel](gateway, `new-${n}`))),
-          0.5,
-        ),
-      }
+      const times = await timesOf(range(size), async (n) => echo(await CLIENTS[channel](gateway, `new-${n}`)))
+      return { 'p50 ms': median(times) }
     },
   }
   const turns = {
@@ -62,7 +58,7 @@ function scenariosOf(channel, protocolName) {
     async run(scope, size) {
       const { chats } = await warmChats(scope, 1)
       const times = await timesOf(range(size), () => echo(chats[0]))
-      return { 'p50 ms': quantile(times, 0.5), 'p99 ms': quantile(times, 0.99) }
+      return { 'p50 ms': median(times), 'p99 ms': quantile(times, 0.99) }
     },
   }
   const burst = {

@@ -1,14 +1,15 @@
 // How long a chunk takes from the agent to each viewer of one conversation, while one more has stopped reading.
 import assert from 'node:assert/strict'
+import { sessionIn } from '../../test/support/prompts.js'
 import { createGateway } from '../clients.js'
-import { lagMeter, quantile, range } from '../measure.js'
+import { lagMeter, median, quantile, range } from '../measure.js'
 
 const CHUNKS = 1000
 
 async function run(scope, size) {
   const gateway = await createGateway(scope).start()
   const speaker = await gateway.socket('speaker')
-  const [, sessionId] = /session:(\S+)/.exec(await speaker.ask('whoami'))
+  const sessionId = sessionIn(await speaker.ask('whoami'))
   const [stalled, ...viewers] = await Promise.all(
     range(size + 1).map(async (n) => {
       const viewer = await gateway.socket(`viewer-${n}`)
@@ -37,7 +38,7 @@ async function run(scope, size) {
   }
   await turn(`clock ${CHUNKS} 5`)
   assert.equal(lags.length, CHUNKS * size)
-  return { 'lag p50 ms': quantile(lags, 0.5), 'lag p99 ms': quantile(lags, 0.99) }
+  return { 'lag p50 ms': median(lags), 'lag p99 ms': quantile(lags, 0.99) }
 }
 
 export default [{ name: 'viewers of one conversation', size: 2, run }]

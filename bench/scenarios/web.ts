@@ -1,9 +1,9 @@
 // The web chat in Chromium: opening a long chat, and typing in it while an answer streams.
 import assert from 'node:assert/strict'
-import { steps } from '../../test/support/gateway.js'
+import { steps } from '../../test/support/prompts.js'
 import { NEEDS_BROWSER, startWeb } from '../../test/web/browser.js'
 import { markdown } from '../inputs.js'
-import { quantile, range, timed } from '../measure.js'
+import { median, quantile, range, timed } from '../measure.js'
 
 const TYPED = 'the quick brown fox '.repeat(5)
 
@@ -37,7 +37,7 @@ async function run(scope, size) {
   const delays = await page.evaluate(() => window.delays)
   return {
     'open ms': openMs,
-    'key to frame p50 ms': quantile(delays, 0.5),
+    'key to frame p50 ms': median(delays),
     'key to frame p95 ms': quantile(delays, 0.95),
   }
 }

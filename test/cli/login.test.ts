@@ -3,7 +3,8 @@ import { renderUnicodeCompact } from 'uqr'
 import { PLATFORMS } from '../channels/suite/platforms.js'
 import { Stage } from '../channels/suite/stage.js'
 import { Command } from '../support/command.js'
-import { Gateway, steps } from '../support/gateway.js'
+import { Gateway } from '../support/gateway.js'
+import { steps } from '../support/prompts.js'
 
 const run = ({ home, gateway }, ...args) => new Command(home, ...args, '-c', gateway.configPath)
 const qrCode = (content) => renderUnicodeCompact(content, { border: 2 })

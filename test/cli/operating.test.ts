@@ -1,14 +1,11 @@
-import { execFileSync } from 'node:child_process'
-import { appendFileSync, existsSync, readdirSync, readFileSync, statSync } from 'node:fs'
+import { appendFileSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import t from 'tap'
 import { MAX_LOG_BYTES } from '../../src/cli/log-file.js'
-import { launchd } from '../../src/os/service/launchd.js'
 import { PLATFORMS } from '../channels/suite/platforms.js'
 import { Stage } from '../channels/suite/stage.js'
 import { Command } from '../support/command.js'
 import { Gateway } from '../support/gateway.js'
-import { Home } from '../support/home.js'
 
 t.test('cancel, channel, history and clean', async (t) => {
   const gateway = await Gateway.start(t)
@@ -82,67 +79,4 @@ t.test('the log is private and rotated, and --tail follows it across that', asyn
   )
   await gateway.kill()
   t.match(await gateway.cli('log'), { stdout: /Started tia-gateway.*turn completed.*Stopping/s })
-})
-
-t.test('a service keeps the variables that it needs, quoted', { skip: process.platform !== 'linux' }, async (t) => {
-  const home = new Home(t)
-  home.program('systemctl', 'echo "$@" >> "$HOME/calls"')
-  const config = home.write('my $conf 100%.json', {
-    gateway: { name: 'mine' },
-    protocol: { agent: home.agent() },
-    channels: [{ type: 'http', token: `\${MY_TOKEN}` }],
-  })
-  // Nothing else is on the PATH, so the machine's own systemctl cannot be found.
-  const env = { PATH: join(home.path, 'bin'), MY_TOKEN: 'a"b\\c %h $x\nUser=x', no_proxy: 'localhost', OTHER: 'x' }
-  const service = (action, more) => home.cli(['service', action, '-c', config], { env: { ...env, ...more } })
-  const file = join(home.path, '.config/systemd/user/tia-gateway-mine.service')
-
-  t.match(await service('install', { PATH: home.workspace }), { status: 1, stderr: /There is no "systemctl"/ })
-  t.match(await service('install'), { status: 0, stdout: /keeps PATH, MY_TOKEN, no_proxy as/ })
-  const unit = readFileSync(file, 'utf8')
-  t.match(unit, `"supervise" "--config" "${home.path}/my $$conf 100%%.json"\n`)
-  t.match(unit, String.raw`Environment="MY_TOKEN=a\"b\\c %%h $x\nUser=x"`)
-  t.equal(statSync(file).mode & 0o777, 0o600)
-  await service('uninstall')
-  t.notOk(existsSync(file))
-  t.match(
-    readFileSync(join(home.path, 'calls'), 'utf8'),
-    /daemon-reload\n.* enable .*\n.* restart .*\n.* disable --now/,
-  )
-  t.same(readdirSync(join(file, '..')), [])
-})
-
-t.test('a launchd file keeps text as text', async (t) => {
-  const service = { id: 'x', command: ['a&b'], directory: '/', stopTimeoutSeconds: 35, errorFile: '/e' }
-  const plist = launchd.describe({ ...service, environment: { A: '</string>' } })
-  t.match(plist, '<array><string>a&#38;b</string></array>')
-  t.match(plist, '<key>A</key><string>&#60;/string&#62;</string>')
-})
-
-t.test('bash completes commands, their choices and their flags', async (t) => {
-  const home = new Home(t)
-  const { stdout: script } = await home.cli(['completion', 'bash'])
-  const complete = (...words) => {
-    const ask = `COMP_WORDS=(tia-gateway ${words.join(' ')}); COMP_CWORD=${words.length}; _tia_gateway; echo "\${COMPREPLY[*]}"`
-    return execFileSync('bash', ['-c', script + ask], { encoding: 'utf8' }).trim()
-  }
-  t.equal(complete('hi'), 'history')
-  t.equal(complete('channel', 'st'), 'start stop')
-  t.equal(complete('-c', 'x.json', 'log', '--t'), '--tail')
-  t.match(await home.cli(['log', '--help']), { stdout: /Examples:\n {2}tia-gateway log --tail/ })
-})
-
-t.test('every command has one list of examples, which "help" shows too', async (t) => {
-  const home = new Home(t)
-  const { stdout } = await home.cli(['help'])
-  const commands = /Commands:(.*)Examples:/s.exec(stdout)[1].match(/(?<=^ {2})[a-z]+/gm)
-  t.ok(commands.includes('acp'))
-  for (const command of commands) {
-    const [, ...lists] = (await home.cli(['help', command])).stdout.split('Examples:')
-    t.same(
-      lists.map((list) => list.includes(`tia-gateway ${command}`)),
-      [true],
-      command,
-    )
-  }
 })

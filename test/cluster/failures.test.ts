@@ -2,7 +2,8 @@ import { randomBytes } from 'node:crypto'
 import { existsSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import t from 'tap'
-import { steps } from '../support/gateway.js'
+import { steps } from '../support/prompts.js'
+import { filePart } from '../support/samples.js'
 import { eventually } from '../support/waiting.js'
 import { Cable } from './cable.js'
 import { Host, Nats, needsNats, online, startCluster, startGateway } from './support.js'
@@ -158,7 +159,7 @@ t.test('a conversation waits for its killed host, while new ones go to the other
 t.test('listed files keep a conversation on their host, until /new', needsNats, async (t) => {
   const { gateway, hosts } = await startCluster(t, { names: ['alpha', 'beta'] })
   const ask = (message) => gateway.http.ask('a', message)
-  const file = { type: 'file', filename: 'a.txt', mediaType: 'text/plain', url: 'data:text/plain;base64,aGk=' }
+  const file = filePart('a.txt', 'text/plain', 'hi')
   await ask('/file-upload-start')
   await ask({ id: 'u1', role: 'user', parts: [file] })
   const listed = await ask('/file-upload-end')

@@ -1,4 +1,5 @@
 import t from 'tap'
+import { permitRead } from '../support/prompts.js'
 import { Host, Nats, needsNats, online, startGateway } from './support.js'
 
 t.test("a host that has the gateway's own paths", needsNats, async (t) => {
@@ -15,9 +16,8 @@ t.test("a host that has the gateway's own paths", needsNats, async (t) => {
 
   await t.test("keeps the gateway's config closed", async (t) => {
     const chat = await gateway.socket('closed')
-    const read = (path) => `permit ${JSON.stringify({ title: 'Read', kind: 'read', locations: [{ path }] })}`
-    t.equal(await chat.ask(read(gateway.home.write('notes.txt', 'open'))), 'outcome:allow_once')
-    t.equal(await chat.ask(read(gateway.configPath)), 'outcome:reject_once')
+    t.equal(await chat.ask(permitRead(gateway.home.write('notes.txt', 'open'))), 'outcome:allow_once')
+    t.equal(await chat.ask(permitRead(gateway.configPath)), 'outcome:reject_once')
     t.match(await chat.ask('/file-send config.json'), /not in the agent's directory/)
   })
 

@@ -1,9 +1,9 @@
 import { randomBytes } from 'node:crypto'
 import { existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { pathToFileURL } from 'node:url'
 import t from 'tap'
-import { steps } from '../support/gateway.js'
+import { inspect, linkTo, permitRead, request, steps } from '../support/prompts.js'
+import { filePart } from '../support/samples.js'
 import { needsNats, startCluster } from './support.js'
 
 t.test('an agent on a host', needsNats, async (t) => {
@@ -28,8 +28,6 @@ t.test('an agent on a host', needsNats, async (t) => {
     },
   })
   const { home } = host
-  const inspect = async (chat) => JSON.parse(await chat.ask('inspect'))
-  const read = (path) => `permit ${JSON.stringify({ title: 'Read', kind: 'read', locations: [{ path }] })}`
   home.write('workspace/notes.txt', 'from the host')
   home.write('workspace/private/key', 'secret')
   symlinkSync(home.write('outside.txt', 'outside'), join(home.workspace, 'link'))
@@ -41,7 +39,7 @@ t.test('an agent on a host', needsNats, async (t) => {
     t.match(seen.opened.mcpServers, [{ command: 'own-server' }, { name: 'tia-gateway' }])
     t.equal((await inspect(await gateway.socket('other'))).pid, seen.pid, 'and shares as the host says')
     t.match(await chat.ask('/status'), `alpha:${home.workspace}`)
-    t.match(await chat.ask('/list'), `cwd`)
+    t.match(await chat.ask('/list'), `cwd ${home.workspace}`)
     t.match((await gateway.cli('status')).stdout, /cluster +running, online.*\n +host\/alpha +running, online.*coder: /)
   })
 
@@ -66,10 +64,10 @@ t.test('an agent on a host', needsNats, async (t) => {
 
   await t.test("the policy sees the host's disk", async (t) => {
     const chat = await gateway.socket('policy')
-    t.equal(await chat.ask(read('notes.txt')), 'outcome:allow_once')
-    t.equal(await chat.ask(read('private/key')), 'outcome:reject_once')
-    t.equal(await chat.ask(read(host.configPath)), 'outcome:reject_once')
-    const linked = chat.send(read('link'))
+    t.equal(await chat.ask(permitRead('notes.txt')), 'outcome:allow_once')
+    t.equal(await chat.ask(permitRead('private/key')), 'outcome:reject_once')
+    t.equal(await chat.ask(permitRead(host.configPath)), 'outcome:reject_once')
+    const linked = chat.send(permitRead('link'))
     await chat.question()
     chat.send('/deny')
     t.equal((await chat.end(linked)).text, 'outcome:reject_once', 'a link that leads out is asked about')
@@ -78,7 +76,7 @@ t.test('an agent on a host', needsNats, async (t) => {
   await t.test("it cannot reach the gateway's disk", async (t) => {
     const path = gateway.home.write('here.txt', 'of the gateway')
     const chat = await gateway.socket('fs')
-    t.match(await chat.ask(`request fs/read_text_file ${JSON.stringify({ path })}`), /"error".*not found/)
+    t.match(await chat.ask(request('fs/read_text_file', { path })), /"error".*not found/)
     t.match(await chat.ask(`/file-send ${path}`), /not in the agent's directory/)
   })
 
@@ -95,31 +93,22 @@ t.test('an agent on a host', needsNats, async (t) => {
 
   await t.test("a received file arrives on the host's disk", async (t) => {
     const content = randomBytes(300_000)
-    const url = `data:application/octet-stream;base64,${content.toString('base64')}`
-    const parts = [
-      { type: 'text', text: 'look' },
-      { type: 'file', filename: '周报 (1).bin', mediaType: 'application/octet-stream', url },
-    ]
+    const parts = [{ type: 'text', text: 'look' }, filePart('周报 (1).bin', 'application/octet-stream', content)]
     const [, path] = /Attached: (.*) \(app/.exec(await gateway.http.ask('files', { id: 'm1', role: 'user', parts }))
     t.ok(path.startsWith(home.path) && path.endsWith('周报 (1).bin'), path)
     t.ok(readFileSync(path).equals(content))
-    t.equal(await gateway.http.ask('files', read(path)), 'outcome:allow_once', 'where it may be read')
+    t.equal(await gateway.http.ask('files', permitRead(path)), 'outcome:allow_once', 'where it may be read')
   })
 
   await t.test('an upload is listed by its path on the host, and cleared there', async (t) => {
     const ask = (message) => gateway.http.ask('upload', message)
-    const file = {
-      type: 'file',
-      filename: '100% 周报.txt',
-      mediaType: 'text/plain',
-      url: 'data:text/plain;base64,aGk=',
-    }
+    const file = filePart('100% 周报.txt', 'text/plain', 'hi')
     await ask('/file-upload-start')
     await ask({ id: 'u1', role: 'user', parts: [file] })
     const [, path] = /^- (.*)$/m.exec(await ask('/file-upload-end'))
     t.ok(path.startsWith(home.path) && path.endsWith('100% 周报.txt'), path)
     t.equal(readFileSync(path, 'utf8'), 'hi')
-    t.equal(await ask(read(path)), 'outcome:allow_once')
+    t.equal(await ask(permitRead(path)), 'outcome:allow_once')
     writeFileSync(path, 'edited')
     t.match(await ask('/file-list'), `- ${path} (`)
     t.equal(readFileSync(path, 'utf8'), 'edited', 'it is not copied again')
@@ -129,8 +118,7 @@ t.test('an agent on a host', needsNats, async (t) => {
 
   await t.test('files come from the host by command, by tool and by link, and only those that may', async (t) => {
     const chat = await gateway.socket('out')
-    const uri = pathToFileURL(join(home.workspace, 'notes.txt')).href
-    const link = { sessionUpdate: 'agent_message_chunk', content: { type: 'resource_link', name: 'notes.txt', uri } }
+    const link = linkTo(join(home.workspace, 'notes.txt'))
     for (const prompt of ['/file-send notes.txt', 'mcp send_file {"path":"notes.txt"}', steps(link)]) {
       const from = chat.frames.length
       await chat.ask(prompt)

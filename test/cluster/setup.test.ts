@@ -4,6 +4,8 @@ import { connect, nkeys } from '@nats-io/transport-node'
 import selfsigned from 'selfsigned'
 import t from 'tap'
 import { Home, ROOT } from '../support/home.js'
+import { mcp } from '../support/prompts.js'
+import { filePart } from '../support/samples.js'
 import { Host, Nats, needsNats, online, startGateway } from './support.js'
 
 async function assertLocalAgentWorks(t, gateway) {
@@ -75,9 +77,9 @@ t.test(
     const gateway = await startGateway(t, url, as('gateway'))
     await online(gateway, 'laptop')
 
-    const parts = [{ type: 'file', filename: 'a.txt', mediaType: 'text/plain', url: 'data:text/plain;base64,aGk=' }]
+    const parts = [filePart('a.txt', 'text/plain', 'hi')]
     const [, path] = /Attached: (.*) \(/.exec(await gateway.http.ask('a', { id: 'm', role: 'user', parts }))
-    t.match(await gateway.http.ask('a', `mcp send_file ${JSON.stringify({ path })}`), /^result/)
+    t.match(await gateway.http.ask('a', mcp('send_file', { path })), /^result/)
     t.equal(await host.kill(), 0)
     t.notMatch(nats.lines.join('\n'), /Violation/)
 

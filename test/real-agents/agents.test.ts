@@ -6,7 +6,7 @@ import { Model, USAGE } from '../fakes/model.js'
 import { threeParties } from '../sharing/three-parties.js'
 import { AI_VERSIONS, aiChat } from '../support/ai-chat.js'
 import { eventually } from '../support/waiting.js'
-import { startGateway } from './gateway.js'
+import { requestFor, startGateway } from './gateway.js'
 
 /**
  * What agents are known not to do. `asks`: it runs `touch` in its directory unasked. `alone`: it cannot share a
@@ -31,8 +31,6 @@ const risky = (cmd) =>
     ? `[[tool exec_command ${JSON.stringify({ cmd, sandbox_permissions: 'require_escalated', justification: 'Please' })}]]`
     : `[[shell ${cmd}]]`
 const made = (file) => existsSync(join(home.workspace, file))
-/** Calls for titles and routing offer no tools. */
-const requestFor = (marker) => model.requested((request) => request.marker === marker && request.tools.length > 0)
 const wordsIn = ({ messages }, role) => messages.flatMap((m) => (m.role === role ? m.text : [])).join('\n')
 const cancel = (chat) => gateway.http.ask(chat.id, '/cancel')
 
@@ -91,7 +89,7 @@ for (const [version, load] of Object.entries(AI_VERSIONS)) {
 
     const after = open('history', before.messages)
     t.equal(await after.ask(`[[echo Back ${version}.]]`), `Back ${version}.`)
-    const request = await requestFor(`[[echo Back ${version}.]]`)
+    const request = await requestFor(model, `[[echo Back ${version}.]]`)
     t.match(wordsIn(request, 'user'), 'The password is quince.')
     t.match(wordsIn(request, 'assistant'), 'Noted, walnut.')
     t.equal((await gateway.http.history(after.id)).length, 4)
@@ -152,7 +150,7 @@ for (const [version, load] of Object.entries(AI_VERSIONS)) {
     await cancel(chat)
     t.match(await asking, /^w0 w1/)
     t.same(chat.messages[1].metadata, { outcome: 'cancelled' })
-    const request = await requestFor(marker)
+    const request = await requestFor(model, marker)
     await t.resolves(model.requested((other) => other === request && request.aborted))
     t.equal(await chat.ask('[[echo Next.]]'), 'Next.')
   })
@@ -184,8 +182,8 @@ for (const [version, load] of Object.entries(AI_VERSIONS)) {
     t.match(await streaming, /^(w\d+ ?)+$/)
 
     await slow.ask(`[[echo Bye Ann ${version}.]]`)
-    t.notMatch(wordsIn(await requestFor(`[[echo Hi Bob ${version}.]]`), 'user'), 'I am Ann')
-    t.notMatch(wordsIn(await requestFor(`[[echo Bye Ann ${version}.]]`), 'user'), 'I am Bob')
+    t.notMatch(wordsIn(await requestFor(model, `[[echo Hi Bob ${version}.]]`), 'user'), 'I am Ann')
+    t.notMatch(wordsIn(await requestFor(model, `[[echo Bye Ann ${version}.]]`), 'user'), 'I am Bob')
   })
 }
 

@@ -24,3 +24,7 @@ export function startGateway(t, name, model, keys = {}, edit = () => {}) {
     edit(config)
   })
 }
+
+/** The agent's own request for the prompt with this marker. Its calls for titles and routing offer no tools. */
+export const requestFor = (model, marker) =>
+  model.requested((request) => request.marker === marker && request.tools.length > 0)

@@ -1,4 +1,5 @@
-// `npm run test:agents`: installs the agents named in AGENTS, and runs this folder's tests, or the scripts given, offline on one after another.
+// `npm run test:agents`: installs the agents named in AGENTS. With one after another, it runs this folder's tests, or
+// the scripts that it is given, offline.
 import { readdirSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { fileURLToPath } from 'node:url'

@@ -2,7 +2,7 @@
 import t from 'tap'
 import { Model } from '../fakes/model.js'
 import { filePart, PNG } from '../support/samples.js'
-import { startGateway } from './gateway.js'
+import { requestFor, startGateway } from './gateway.js'
 
 /** What each can be seen to do with the mock model, which few of them take for one that sees or thinks. */
 const CAN = {
@@ -18,14 +18,13 @@ const name = process.env.AGENT
 const can = CAN[name] ?? {}
 const model = await Model.start(t)
 const gateway = await startGateway(t, name, model)
-const requestFor = (marker) => model.requested((request) => request.marker === marker && request.tools.length > 0)
 const unless = (able) => ({ skip: !able && `${name} does not do this with the mock model` })
 
 t.test(`${name} sees a picture`, unless(can.sees), async (t) => {
   const parts = [{ type: 'text', text: '[[echo Seen.]]' }, filePart('bug.png', 'image/png', PNG)]
   t.equal(await gateway.http.ask('picture', { parts }), 'Seen.')
   t.same(
-    (await requestFor('[[echo Seen.]]')).messages.flatMap(({ images }) => images),
+    (await requestFor(model, '[[echo Seen.]]')).messages.flatMap(({ images }) => images),
     [PNG.toString('base64')],
   )
 })
@@ -34,7 +33,7 @@ t.test(`${name} changes its thinking level`, unless(can.thinks), async (t) => {
   for (const level of ['low', 'high']) {
     t.match(await gateway.http.ask('think', `/think ${level}`), new RegExp(`: ${level}$`))
     await gateway.http.ask('think', `[[echo ${level}]]`)
-    t.equal((await requestFor(`[[echo ${level}]]`)).body.output_config.effort, level)
+    t.equal((await requestFor(model, `[[echo ${level}]]`)).body.output_config.effort, level)
   }
 })
 

@@ -4,7 +4,8 @@ import { DAY } from '../../src/base/time.js'
 import { Store } from '../../src/store/store.js'
 import { PLATFORMS } from '../channels/suite/platforms.js'
 import { Stage } from '../channels/suite/stage.js'
-import { Gateway, steps } from '../support/gateway.js'
+import { Gateway } from '../support/gateway.js'
+import { mcp, steps } from '../support/prompts.js'
 
 const YEARLY = '0 0 1 1 *'
 const schedulesOf = (gateway, chat) => gateway.call('store', 'schedules', 'of', [chat])
@@ -69,8 +70,7 @@ t.test('through a WebSocket', async (t) => {
 
   await t.test('the agent needs an approval each time, even where the policy allows all', async (t) => {
     const client = await gateway.socket('tool')
-    const propose = (when) =>
-      client.ask(`mcp schedule_prompt ${JSON.stringify({ kind: 'cron', when, prompt: 'water the plants' })}`)
+    const propose = (when) => client.ask(mcp('schedule_prompt', { kind: 'cron', when, prompt: 'water the plants' }))
     t.match(await propose('daily'), '0 9 * * 1-5')
 
     const first = propose('0 9 * * *')

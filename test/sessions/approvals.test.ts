@@ -2,13 +2,13 @@ import { symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import t from 'tap'
 import { Gateway } from '../support/gateway.js'
+import { permit, permitRead } from '../support/prompts.js'
 
 const gateway = await Gateway.start(t, (config) => {
   config.gateway.maxConcurrentSessions = 0
   config.protocol.agent.sessionsPerProcess = 100
 })
 const { home } = gateway
-const permit = (call) => `permit ${JSON.stringify({ title: 'a tool', ...call })}`
 
 t.test('a request waits for a person, and shows the real command', async (t) => {
   const chat = await gateway.socket('once')
@@ -28,6 +28,12 @@ t.test('a request waits for a person, and shows the real command', async (t) => 
   t.equal(await chat.ask('/approve'), 'Allowed.')
   t.equal((await chat.end(id)).text, 'outcome:allow_once')
   t.equal(await chat.ask('/approve'), 'No request is waiting for that answer.')
+})
+
+t.test("an approval shows all the input of a tool that is no shell's", async (t) => {
+  const chat = await gateway.socket('input')
+  chat.send(permit({ title: 'run', kind: 'other', rawInput: { command: 'reboot', on: 'production' } }))
+  t.match(await chat.question(), { text: /reboot.*production/s })
 })
 
 t.test('a number answers, also in full width; other words wait for their turn', async (t) => {
@@ -93,10 +99,9 @@ t.test('no answer in time is a denial', async (t) => {
 
 t.test("reading inside the agent's directory is allowed; a link that leads out of it is not", async (t) => {
   const chat = await gateway.socket('read')
-  const read = (path) => permit({ kind: 'read', locations: [{ path }] })
-  t.equal(await chat.ask(read(join(home.workspace, 'a.txt'))), 'outcome:allow_once')
+  t.equal(await chat.ask(permitRead(join(home.workspace, 'a.txt'))), 'outcome:allow_once')
   symlinkSync(home.agentDir, join(home.workspace, 'out'))
-  chat.send(read(join(home.workspace, 'out/journal')))
+  chat.send(permitRead(join(home.workspace, 'out/journal')))
   t.ok(await chat.question())
 })
 

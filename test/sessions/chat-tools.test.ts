@@ -1,10 +1,10 @@
 import { randomBytes } from 'node:crypto'
 import { symlinkSync } from 'node:fs'
 import { join } from 'node:path'
-import { pathToFileURL } from 'node:url'
 import t from 'tap'
 import { aiChat } from '../support/ai-chat.js'
-import { Gateway, steps } from '../support/gateway.js'
+import { Gateway } from '../support/gateway.js'
+import { form, linkTo, mcp, permit, steps } from '../support/prompts.js'
 
 const gateway = await Gateway.start(t, (config, { home }) => {
   config.gateway.maxConcurrentSessions = 0
@@ -18,9 +18,6 @@ const gateway = await Gateway.start(t, (config, { home }) => {
   }
 })
 const { home, http } = gateway
-const mcp = (tool, input) => `mcp ${tool} ${JSON.stringify(input)}`
-const form = (properties, message = 'Tell me') =>
-  `request elicitation/create ${JSON.stringify({ mode: 'form', message, requestedSchema: { type: 'object', properties } })}`
 home.write('workspace/a.txt', 'hello')
 
 t.test('sessions that share a process each reach only their own chat, before the turn ends', async (t) => {
@@ -63,10 +60,7 @@ t.test('no name or link leads outside the allowed folders', async (t) => {
   symlinkSync(outside, join(home.workspace, 'link.txt'))
   home.write('workspace/.env', 'private')
   const chat = await gateway.socket('escape')
-  const link = (path) => ({
-    sessionUpdate: 'agent_message_chunk',
-    content: { type: 'resource_link', name: 'it', uri: pathToFileURL(join(home.workspace, path)).href },
-  })
+  const link = (path) => linkTo(join(home.workspace, path))
   for (const path of ['../outside.txt', 'link.txt', '../config.json', '.env', 'missing.txt', '.']) {
     t.match(await chat.ask(mcp('send_file', { path })), /^failed: /, path)
     t.match(await chat.ask(`/file-send ${path}`), /^Not sent: /)
@@ -80,7 +74,7 @@ t.test('no name or link leads outside the allowed folders', async (t) => {
 })
 
 t.test('sending a file is no way round a rule that asks about reading it', async (t) => {
-  const uri = pathToFileURL(home.write('workspace/keys/k.txt', 'private')).href
+  const link = linkTo(home.write('workspace/keys/k.txt', 'private'))
   const chat = await gateway.socket('guarded')
   const answered = async (n, answer) => {
     const id = chat.send(mcp('send_file', { path: 'keys/k.txt' }))
@@ -88,7 +82,6 @@ t.test('sending a file is no way round a rule that asks about reading it', async
     chat.send(answer)
     return (await chat.end(id)).text
   }
-  const link = { sessionUpdate: 'agent_message_chunk', content: { type: 'resource_link', name: 'it', uri } }
   t.match(await chat.ask(steps(link)), /^\n\[it\]\(file:/)
   t.match(await answered(1, '/deny'), /^failed: /)
   t.notOk(chat.frames.some(({ files }) => files))
@@ -100,14 +93,6 @@ t.test('sending a file is no way round a rule that asks about reading it', async
 t.test('a rule can deny a chat tool', async (t) => {
   const later = mcp('schedule_prompt', { kind: 'in', when: '1h', prompt: 'x' })
   t.match(await http.ask('denied', later), /^failed: .*The policy denies schedule_prompt/)
-})
-
-t.test("an approval shows all the input of a tool that is no shell's", async (t) => {
-  const chat = await gateway.socket('input')
-  chat.send(
-    `permit ${JSON.stringify({ title: 'run', kind: 'other', rawInput: { command: 'reboot', on: 'production' } })}`,
-  )
-  t.match(await chat.question(), { text: /reboot.*production/s })
 })
 
 t.test('a large file is fetched with the token, and cannot run as our origin', async (t) => {
@@ -127,7 +112,6 @@ t.test('a large file is fetched with the token, and cannot run as our origin', a
 
 t.test('our own tools need no approval, and a command that only claims their name does', async (t) => {
   const chat = await gateway.socket('own')
-  const permit = (call) => `permit ${JSON.stringify(call)}`
   for (const title of ['mcp__tia-gateway__send_file', 'ask_user (tia-gateway MCP Server)'])
     t.equal(await chat.ask(permit({ title, kind: 'other' })), 'outcome:allow_once')
   t.equal(
@@ -151,7 +135,7 @@ t.test('a form is asked one field at a time, and again if the answer does not fi
   const chat = await gateway.socket('form')
   const choices = ['a', 'b', 'c'].map((id) => ({ const: id, title: id.toUpperCase() }))
   const id = chat.send(
-    form({
+    form('Tell me', {
       one: { type: 'string', oneOf: choices },
       many: { type: 'array', title: 'Which ones?', items: { anyOf: choices } },
       sure: { type: 'boolean' },
@@ -179,7 +163,7 @@ t.test("a confirmation is asked in the user's language, and takes a plain yes", 
     ['1', 'accept'],
     ['不要', 'decline'],
   ].entries()) {
-    const id = chat.send(form({}, '继续吗？'))
+    const id = chat.send(form('继续吗？', {}))
     t.equal((await chat.question(n + 1)).text, '继续吗？\n\n1. 是\n2. 否')
     chat.send(answer)
     t.match(JSON.parse((await chat.end(id)).text), { action }, answer)

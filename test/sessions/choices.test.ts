@@ -1,5 +1,6 @@
 import t from 'tap'
-import { Gateway, steps } from '../support/gateway.js'
+import { Gateway } from '../support/gateway.js'
+import { costSoFar, steps } from '../support/prompts.js'
 import { attachedTo, filePart } from '../support/samples.js'
 import { eventually } from '../support/waiting.js'
 
@@ -104,8 +105,10 @@ t.test("/usage shows what was spent, and a sender's spent budget declines new tu
   const other = await Gateway.start(t, (config) => {
     config.budget = { dailyTokens: 1000, dailyUsd: '2.5' }
   })
-  const cost = { sessionUpdate: 'usage_update', used: 5, size: 9, cost: { amount: 0.25, currency: 'USD' } }
-  const spend = steps('spent', cost, { verb: 'end', args: '{"stopReason":"end_turn","usage":{"totalTokens":600}}' })
+  const spend = steps('spent', costSoFar(0.25), {
+    verb: 'end',
+    args: '{"stopReason":"end_turn","usage":{"totalTokens":600}}',
+  })
   await other.http.ask('a', spend)
   t.match(
     await other.http.ask('a', '/usage'),

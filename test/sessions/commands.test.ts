@@ -1,12 +1,12 @@
 import t from 'tap'
-import { Gateway, steps } from '../support/gateway.js'
+import { Gateway } from '../support/gateway.js'
+import { sessionIn, steps } from '../support/prompts.js'
 
 const gateway = await Gateway.start(t, (config, { home }) => {
   config.gateway.maxConcurrentSessions = 0
   config.protocol.agent = { ...home.agent('modes,close'), sessionsPerProcess: 100 }
 })
 const { home } = gateway
-const sessionOf = (answer) => answer.match(/^session:(\S+)/)[1]
 
 t.test('only an exact name is a command', async (t) => {
   const chat = await gateway.socket('names')
@@ -62,7 +62,7 @@ t.test('/new takes its place in the queue, and what follows it goes to the fresh
     [/after$/, /turn:2$/, /^Started a fresh session for this chat\./, /turn:1$/, /turn:2$/],
   )
   t.ok(
-    await home.journaled('close', ({ sessionId }) => sessionId === sessionOf(ends[1].text)),
+    await home.journaled('close', ({ sessionId }) => sessionId === sessionIn(ends[1].text)),
     'the old session is closed',
   )
   t.ok(await gateway.actor('session/ws:new'))
@@ -78,9 +78,9 @@ t.test('/cancel right after /new and a prompt stops the prompt', async (t) => {
 
 t.test('/list and /attach lead back to a session, by id or by number', async (t) => {
   const chat = await gateway.socket('list')
-  const first = sessionOf(await chat.ask('whoami'))
+  const first = sessionIn(await chat.ask('whoami'))
   await chat.ask('/new')
-  const second = sessionOf(await chat.ask('whoami'))
+  const second = sessionIn(await chat.ask('whoami'))
   const list = await chat.ask('/list')
   t.match(
     list,
@@ -97,7 +97,7 @@ t.test('/list and /attach lead back to a session, by id or by number', async (t)
 
 t.test('chats on one session share one queue, whichever channels they are on', async (t) => {
   const chat = await gateway.socket('shared')
-  const session = sessionOf(await chat.ask('whoami'))
+  const session = sessionIn(await chat.ask('whoami'))
   await gateway.http.ask('shared', `/attach ${session}`)
   const held = chat.send('hold shared')
   await chat.delta('before')

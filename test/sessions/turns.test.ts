@@ -1,6 +1,7 @@
 import { rmSync } from 'node:fs'
 import t from 'tap'
-import { Gateway, steps } from '../support/gateway.js'
+import { Gateway } from '../support/gateway.js'
+import { costSoFar, steps } from '../support/prompts.js'
 import { eventually } from '../support/waiting.js'
 
 const gateway = await Gateway.start(t, (config) => {
@@ -155,10 +156,9 @@ t.test('every other way for a turn to end is said', async (t) => {
 })
 
 t.test('each turn is logged with its figures and without its words', async (t) => {
-  const cost = (amount) => ({ sessionUpdate: 'usage_update', used: 5, size: 9, cost: { amount, currency: 'USD' } })
   const end = { verb: 'end', args: '{"stopReason":"end_turn","usage":{"totalTokens":12}}' }
-  await gateway.http.ask('logged', steps('private words', cost(0.5)))
-  await gateway.http.ask('logged', steps('private words', cost(2), end))
+  await gateway.http.ask('logged', steps('private words', costSoFar(0.5)))
+  await gateway.http.ask('logged', steps('private words', costSoFar(2), end))
   const line = await gateway.logged(({ msg, tokens }) => msg === 'turn' && tokens)
   t.match(line, {
     chat: 'http:logged',

@@ -2,11 +2,13 @@ import { mkdirSync } from 'node:fs'
 import { join } from 'node:path'
 import t from 'tap'
 import { Editor } from '../support/editor.js'
-import { Gateway, steps } from '../support/gateway.js'
+import { Gateway } from '../support/gateway.js'
 import { Home } from '../support/home.js'
+import { steps } from '../support/prompts.js'
+import { PNG } from '../support/samples.js'
 import { eventually } from '../support/waiting.js'
 
-const PIXEL = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg=='
+const PIXEL = PNG.toString('base64')
 const gateway = await Gateway.start(t, (config) => {
   // Housekeeping comes every second.
   config.gateway.fileTtlMs = 2000

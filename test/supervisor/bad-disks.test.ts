@@ -6,10 +6,10 @@ import { PLATFORMS } from '../channels/suite/platforms.js'
 import { Stage } from '../channels/suite/stage.js'
 import { Gateway } from '../support/gateway.js'
 
-const needsFileLimits = { skip: !existsSync('/usr/bin/prlimit') }
+const needsFileLimits = { skip: !existsSync('/usr/bin/prlimit') && 'prlimit is not installed' }
 const limitFiles = (gateway, bytes) => execFileSync('prlimit', [`--pid=${gateway.process.pid}`, `--fsize=${bytes}:`])
 
-async function refusal(t, gateway, why) {
+async function assertStartIsRefused(t, gateway, why) {
   const { status, stderr } = await gateway.cli('start', '-c', gateway.configPath)
   t.equal(status, 1)
   t.match(stderr, why)
@@ -53,7 +53,7 @@ t.test('a damaged or newer database is named, and left as it is', async (t) => {
   ]
   for (const [content, why] of cases) {
     writeFileSync(path, content)
-    await refusal(t, gateway, why)
+    await assertStartIsRefused(t, gateway, why)
     // SQLite counts openings in the first 100 bytes.
     t.ok(readFileSync(path).subarray(100).equals(content.subarray(100)))
   }
@@ -75,12 +75,14 @@ t.test('a conversation whose rows cannot be read takes no other down', async (t)
 
 t.test('a home that cannot be written is named', async (t) => {
   const gateway = Gateway.create(t)
-  await t.test('read-only', { skip: process.getuid?.() === 0 }, async (t) => {
+  await t.test('read-only', { skip: process.getuid?.() === 0 && 'root may write anywhere' }, async (t) => {
     chmodSync(gateway.home.path, 0o500)
-    await refusal(t, gateway, /must be able to read and write there/).finally(() => chmodSync(gateway.home.path, 0o700))
+    await assertStartIsRefused(t, gateway, /must be able to read and write there/).finally(() =>
+      chmodSync(gateway.home.path, 0o700),
+    )
   })
   gateway.home.write('.tia-gateway', 'a file')
-  await refusal(t, gateway, /A file stands where a folder belongs/)
+  await assertStartIsRefused(t, gateway, /A file stands where a folder belongs/)
 })
 
 t.test(

@@ -2,6 +2,7 @@
 import fc from 'fast-check'
 import t from 'tap'
 import { Gateway } from '../support/gateway.js'
+import { sessionIn } from '../support/prompts.js'
 import { eventually } from '../support/waiting.js'
 
 const SEED = Number(process.env.SEED ?? 20270102)
@@ -40,7 +41,7 @@ class World {
   async begin() {
     for (const chat of CHATS) {
       const answer = await (await this.socket(chat)).ask('whoami')
-      this.sessions[chat] = answer.match(/session:(\S+)/)[1]
+      this.sessions[chat] = sessionIn(answer)
       await this.gateway.http.ask(chat, `/attach ${this.sessions[chat]}`)
     }
   }

@@ -2,13 +2,14 @@ import t from 'tap'
 import { phrases } from '../../src/chat/phrases/index.js'
 import { Gateway, TOKEN } from '../support/gateway.js'
 import { takenPort } from '../support/loopback.js'
+import { inspect } from '../support/prompts.js'
 
 const threadOf = async (gateway, name) => (await gateway.actor(name)).threadId
 
 t.test('a hang-up restarts only the channels that changed, and keeps the flags', async (t) => {
   const gateway = await Gateway.start(t, undefined, '--auto-approve')
   const socket = await gateway.socket('a')
-  const { pid } = JSON.parse(await socket.ask('inspect'))
+  const { pid } = await inspect(socket)
   const thread = await threadOf(gateway, 'channel/ws')
 
   const token = 'a-brand-new-token-0123456789'
@@ -22,7 +23,7 @@ t.test('a hang-up restarts only the channels that changed, and keeps the flags',
     conversations: false,
   })
   t.equal(await threadOf(gateway, 'channel/ws'), thread)
-  t.equal(JSON.parse(await socket.ask('inspect')).pid, pid)
+  t.equal((await inspect(socket)).pid, pid)
   t.equal(await socket.ask('ask ls'), 'outcome:allow_once')
   t.equal((await gateway.http.request('GET', '/chat/sessions')).status, 401, 'same port, new token')
 

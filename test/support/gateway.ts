@@ -7,6 +7,8 @@ import { HttpClient } from './http-client.js'
 import { SocketClient } from './socket-client.js'
 import { eventually, whenever } from './waiting.js'
 
+export { steps } from './prompts.js'
+
 export const TOKEN = 'test-token-0123456789abcdef'
 
 const recordIn = (folder) => JSON.parse(readFileSync(join(folder, 'running.json'), 'utf8'))
@@ -123,6 +125,3 @@ export class Gateway extends Daemon {
     return client
   }
 }
-
-/** A prompt that has the scripted agent take these steps. */
-export const steps = (...list) => `steps ${JSON.stringify(list)}`

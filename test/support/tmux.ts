@@ -3,8 +3,7 @@ import { join } from 'node:path'
 import { BIN } from './home.js'
 import { eventually } from './waiting.js'
 
-/** For tap's `skip`. */
-export const NO_TMUX = spawnSync('tmux', ['-V']).status !== 0 && 'tmux is not installed'
+export const NEEDS_TMUX = { skip: spawnSync('tmux', ['-V']).status !== 0 && 'tmux is not installed' }
 
 /** The command line in a real terminal, on a tmux server of its own. */
 export class Tmux {

@@ -1,6 +1,7 @@
 import { chromium } from 'playwright-core'
 import which from 'which'
 import { Gateway } from '../support/gateway.js'
+import { form } from '../support/prompts.js'
 
 const executablePath = which.sync('chromium', { nothrow: true })
 const args = [
@@ -40,8 +41,7 @@ export async function startWeb(t, edit = () => {}) {
 }
 
 /** A prompt that has the scripted agent ask for a colour that fits this schema. */
-export const asking = (colour) =>
-  `request elicitation/create ${JSON.stringify({ mode: 'form', message: 'Which colour?', requestedSchema: { type: 'object', properties: { colour } } })}`
+export const asking = (colour) => form('Which colour?', { colour })
 
 class ChatPage {
   requests = []
@@ -52,6 +52,7 @@ class ChatPage {
     this.page = page
     this.box = page.locator('textarea')
     this.answers = page.locator('.message.assistant')
+    this.newSession = page.locator('nav > button')
     page.on('request', (request) => this.requests.push(request))
     page.on('pageerror', (error) => this.errors.push(error.message))
     page.on('console', (line) => /Content Security Policy/i.test(line.text()) && this.errors.push(line.text()))
@@ -71,6 +72,20 @@ class ChatPage {
 
   button(name) {
     return this.page.getByRole('button', { name, exact: true })
+  }
+
+  picker(name) {
+    return this.page.getByRole('combobox', { name, exact: true })
+  }
+
+  /** Opens these sections of the config form, one after another. */
+  async unfold(...titles) {
+    for (const hasText of titles) await this.page.locator('summary', { hasText }).first().click()
+  }
+
+  /** The input for a key of the config. */
+  field(key) {
+    return this.page.locator(`[name="${key}"]`)
   }
 
   async send(text) {

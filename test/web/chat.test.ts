@@ -2,7 +2,8 @@ import { readFileSync } from 'node:fs'
 import { text as textOf } from 'node:stream/consumers'
 import t from 'tap'
 import { AS_WRITTEN } from '../markup/as-written.js'
-import { steps, TOKEN } from '../support/gateway.js'
+import { TOKEN } from '../support/gateway.js'
+import { permit, steps } from '../support/prompts.js'
 import { NEEDS_BROWSER, startWeb } from './browser.js'
 
 const content = (block) => ({ sessionUpdate: 'agent_message_chunk', content: block })
@@ -21,7 +22,10 @@ t.test('the web chat', NEEDS_BROWSER, async (t) => {
     t.same(await chat.settled(2), ['echo one', 'one', 'echo **注意：**这是', '注意：这是'])
     t.equal(await chat.answers.locator('strong').innerText(), '注意：')
     const posts = chat.requests.filter((request) => request.method() === 'POST')
-    t.ok(posts.every((request) => request.postDataJSON().messages.length === 1))
+    t.same(
+      posts.map((request) => request.postDataJSON().messages.length),
+      [1, 1],
+    )
     t.equal(chat.page.url(), `${origin}/#chat/${await chat.id()}`)
     t.equal(await chat.page.evaluate(() => localStorage['tia-gateway:http:token']), TOKEN)
     t.match(await chat.page.evaluate(() => window.__TIA_GATEWAY_BOOT__), { sessionsPath: '/chat/sessions' })
@@ -89,6 +93,7 @@ t.test('the web chat', NEEDS_BROWSER, async (t) => {
     await chat.sees('before after')
     await chat.send('fail -32603 out of order')
     await chat.sees('out of order', '[data-outcome=failed]')
+    t.same(['hold command', '/status', 'fail -32603 out of order'].map(timesRun), [1, 0, 1])
   })
 
   t.test('a turn is still known to run when what waited behind it has been dropped', async (t) => {
@@ -137,9 +142,7 @@ t.test('the web chat', NEEDS_BROWSER, async (t) => {
 
   t.test('an approval shows the real command, outlasts a reload, and can be given once or always', async (t) => {
     const chat = await visit(t)
-    await chat.send(
-      `permit ${JSON.stringify({ title: 'Tidy up', kind: 'execute', rawInput: { command: 'make clean' } })}`,
-    )
+    await chat.send(permit({ title: 'Tidy up', kind: 'execute', rawInput: { command: 'make clean' } }))
     await chat.sees('make clean', '.approval code')
     await chat.page.reload()
     await chat.button('Allow once').click()
@@ -266,7 +269,7 @@ t.test('the web chat', NEEDS_BROWSER, async (t) => {
     const openDrawer = () => chat.button('Show or hide the sessions').click()
     await openDrawer()
     await chat.page.locator('nav li time').first().waitFor()
-    await chat.page.locator('nav > button').click()
+    await chat.newSession.click()
     await openDrawer()
     await chat.button('Delete draft: New session').click()
     await chat.button('Delete draft: New session').waitFor({ state: 'detached' })

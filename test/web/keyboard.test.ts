@@ -74,7 +74,7 @@ t.test('by keyboard alone', NEEDS_BROWSER, async (t) => {
     const { press, type } = keysOf(chat)
     const openDrawer = () => press(chat.button('Show or hide the sessions'), 'Shift+Tab')
     await openDrawer()
-    await press(page.locator('nav > button'))
+    await press(chat.newSession)
     await chat.button('Rename').waitFor()
     await press(chat.button('Rename'), 'Shift+Tab')
     await type('Scratch\n')

@@ -19,8 +19,8 @@ t.test(
 
     const view = await visit(t, { link: `${gateway.link('web').dashboardLink}/config` })
     await view.sees(`${home.workspace} has no config file of its own`, '.config')
-    await view.page.locator('summary', { hasText: 'policy' }).click()
-    await view.page.locator('[name="policy.default"]').selectOption('allow')
+    await view.unfold('policy')
+    await view.field('policy.default').selectOption('allow')
     await view.button('Save and apply').click()
     await view.sees('Reloaded the config. Changed: policy.', '[role=status]')
     const { directories } = JSON.parse(readFileSync(join(home.path, '.tia-gateway/directories.json'), 'utf8'))
@@ -38,7 +38,7 @@ t.test(
     t.match((await later.settled()).at(-1), 'outcome:allow_once')
 
     await later.page.goto(`${gateway.link('web').dashboardLink}/config`)
-    await later.page.locator('summary', { hasText: 'channels' }).click()
+    await later.unfold('channels')
     await later.page.getByLabel('Type of a new entry').selectOption('http')
     await later.button('Add: channels').click()
     await later.button('Save and apply').click()

@@ -1,5 +1,6 @@
 import { rmSync, statSync } from 'node:fs'
 import t from 'tap'
+import { sessionIn } from '../support/prompts.js'
 import { asking, NEEDS_BROWSER, startWeb } from './browser.js'
 
 const COLOURS = asking({ type: 'string', enum: ['red', 'blue'] })
@@ -86,7 +87,7 @@ t.test('a session in the web chat', NEEDS_BROWSER, async (t) => {
       await first.settled()
       const second = await first.secondTab()
       await second.settled()
-      await second.page.locator('nav > button').click()
+      await second.newSession.click()
       await second.page.locator('.welcome').waitFor()
       await second.send('echo in the second')
       await second.settled()
@@ -152,28 +153,27 @@ t.test('a session in the web chat', NEEDS_BROWSER, async (t) => {
 
   t.test('the mode and the agent are picked, and its commands completed', async (t) => {
     const chat = await visit(t)
-    const picker = (name) => chat.page.getByRole('combobox', { name, exact: true })
     await chat.button('Model and mode…').click()
-    await picker('Mode').selectOption('plan')
+    await chat.picker('Mode').selectOption('plan')
     await chat.settled(2)
     await chat.send('inspect')
     t.match((await chat.settled(3)).at(-1), '"mode":"plan"')
-    t.equal(await picker('Mode').inputValue(), 'plan')
+    t.equal(await chat.picker('Mode').inputValue(), 'plan')
     await chat.box.fill('/rev')
     await chat.box.press('Tab')
     t.equal(await chat.box.inputValue(), '/review ')
-    await picker('Agent').selectOption('other')
-    await picker('Mode').waitFor({ state: 'detached' })
-    t.equal(await picker('Agent').inputValue(), 'other')
+    await chat.picker('Agent').selectOption('other')
+    await chat.picker('Mode').waitFor({ state: 'detached' })
+    t.equal(await chat.picker('Agent').inputValue(), 'other')
   })
 
   t.test('a new chat offers what the agent offered last, and is named after its first prompt', async (t) => {
     const chat = await visit(t)
-    const mode = chat.page.getByRole('combobox', { name: 'Mode', exact: true })
+    const mode = chat.picker('Mode')
     await chat.send('echo first')
     await chat.settled()
     await mode.waitFor()
-    await chat.page.locator('nav > button').click()
+    await chat.newSession.click()
     await chat.page.locator('.welcome').waitFor()
     t.equal(await mode.inputValue(), '', 'it claims no mode for a session that is not open')
     await mode.selectOption('plan')
@@ -185,19 +185,18 @@ t.test('a session in the web chat', NEEDS_BROWSER, async (t) => {
 
   t.test('a model is picked by keyboard, and nothing on the way to it', async (t) => {
     const chat = await visit(t)
-    const picker = (name) => chat.page.getByRole('combobox', { name, exact: true })
-    await picker('Agent').selectOption('other')
+    await chat.picker('Agent').selectOption('other')
     await chat.settled()
     await chat.button('Model and mode…').click()
     await chat.settled(2)
-    await picker('Model').press('ArrowDown')
+    await chat.picker('Model').press('ArrowDown')
     await chat.page.locator('select:open').waitFor()
     for (const key of ['ArrowDown', 'ArrowUp', 'ArrowDown', 'Enter']) await chat.page.keyboard.press(key)
     t.same((await chat.settled(3)).slice(4), ['/model large', 'model: large'])
-    await picker('Thinking').selectOption('high')
+    await chat.picker('Thinking').selectOption('high')
     await chat.settled(4)
     await chat.page.reload()
-    t.same([await picker('Model').inputValue(), await picker('Thinking').inputValue()], ['large', 'high'])
+    t.same([await chat.picker('Model').inputValue(), await chat.picker('Thinking').inputValue()], ['large', 'high'])
   })
 
   t.test('a command that fails offers no retry, which would run an earlier prompt', async (t) => {
@@ -222,7 +221,7 @@ t.test('a session in the web chat', NEEDS_BROWSER, async (t) => {
   t.test('what arrives while the page is idle appears by itself', async (t) => {
     const chat = await visit(t)
     await chat.send('whoami')
-    const [, sessionId] = /session:(\S+)/.exec((await chat.settled())[1])
+    const sessionId = sessionIn((await chat.settled())[1])
     const own = `http:${await chat.id()}`
     await gateway.call('post', own, { text: 'The build is green.' })
     await chat.sees('The build is green.')

@@ -3,9 +3,9 @@ import { join } from 'node:path'
 import t from 'tap'
 import { Gateway, TOKEN } from '../../support/gateway.js'
 import { AGENT_COMMAND } from '../../support/home.js'
+import { inspect, request, sessionIn } from '../../support/prompts.js'
 import { eventually } from '../../support/waiting.js'
 
-const inspect = async (chat) => JSON.parse(await chat.ask('inspect'))
 const withAgent = (t, quirks, keys, gatewayKeys) =>
   Gateway.start(t, (config, { home }) => {
     config.protocol.agent = { ...home.agent(quirks), ...keys }
@@ -91,7 +91,7 @@ t.test('an idle session is closed, and resumed by its next message', async (t) =
 t.test('an agent that cannot load sessions starts afresh, and the chat is told', async (t) => {
   const gateway = await withAgent(t, 'no-load,no-list')
   const chat = await gateway.socket('lost')
-  const [session] = (await chat.ask('whoami')).slice('session:'.length).split(' ')
+  const session = sessionIn(await chat.ask('whoami'))
   await gateway.call('restart', 'session/ws:lost')
   t.match(await chat.ask('/list'), session, 'the sessions that we know of are listed')
   t.match(await chat.ask('whoami'), /turn:1$/)
@@ -122,8 +122,7 @@ t.test("file access through the client stays inside the agent's directory", asyn
   const gateway = await Gateway.start(t)
   const { workspace, path } = gateway.home
   const chat = await gateway.socket('files')
-  const call = async (method, params) =>
-    JSON.parse(await chat.ask(`request fs/${method}_text_file ${JSON.stringify(params)}`))
+  const call = async (method, params) => JSON.parse(await chat.ask(request(`fs/${method}_text_file`, params)))
   t.same(await call('write', { path: join(workspace, 'new/周报.txt'), content: 'a\nb\nc' }), {})
   t.same(await call('read', { path: join(workspace, 'new/周报.txt'), line: 2, limit: 1 }), { content: 'b' })
   t.match(await call('read', { path: join(workspace, 'missing') }), { error: /not found/ })
@@ -149,17 +148,14 @@ t.test('what the policy denies is not done through the client either', async (t)
     config.policy = { default: 'deny' }
   })
   const path = join(gateway.home.workspace, 'a.txt')
-  t.match(
-    await gateway.http.ask('a', `request fs/write_text_file ${JSON.stringify({ path, content: 'x' })}`),
-    /denied by the policy/,
-  )
+  t.match(await gateway.http.ask('a', request('fs/write_text_file', { path, content: 'x' })), /denied by the policy/)
   t.notOk(existsSync(path))
 })
 
 t.test('a slot that goes to a chat that has cancelled is passed on; /new costs no other chat its slot', async (t) => {
   const gateway = await withAgent(t, 'close', { sessionsPerProcess: 10 }, { maxConcurrentSessions: 2 })
   const [a, b, c, d] = await Promise.all(['a', 'b', 'c', 'd'].map((id) => gateway.socket(id)))
-  const [kept] = (await a.ask('whoami')).slice('session:'.length).split(' ')
+  const kept = sessionIn(await a.ask('whoami'))
   await b.ask('whoami')
   await b.end(b.sendTogether('/new', 'whoami')[1])
   t.notOk(gateway.home.journal('close').some(({ sessionId }) => sessionId === kept))
@@ -181,10 +177,7 @@ t.test("the gateway's config and state stay closed, also inside the agent's dire
     config.protocol.agent.cwd = home.path
   })
   for (const path of [gateway.configPath, join(gateway.folder, 'running.json')]) {
-    t.match(
-      await gateway.http.ask('closed', `request fs/read_text_file ${JSON.stringify({ path })}`),
-      /belongs to the gateway/,
-    )
+    t.match(await gateway.http.ask('closed', request('fs/read_text_file', { path })), /belongs to the gateway/)
   }
 })
 
@@ -223,6 +216,13 @@ t.test('a preset runs its installed program, and else npx, with a line in the ch
   const installed = await chatWith('npx', 'gemini')
   t.match((await inspect(installed)).env, { RAN: 'gemini --acp', GEMINI_CLI_NO_RELAUNCH: 'true' })
   t.same(installed.all('notice'), [])
+})
+
+t.test('an agent that never asks is named at the start also if only one channel uses it', async (t) => {
+  const gateway = await Gateway.start(t, (config) => {
+    config.channels[1].agent = 'pi'
+  })
+  t.ok(await gateway.logged(({ msg }) => /never asks for permission/.test(msg)))
 })
 
 t.test('an agent that never asks is named at the start and in /status, and never shares a process', async (t) => {

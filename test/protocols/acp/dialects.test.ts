@@ -1,6 +1,7 @@
 // Where real agents say the same thing in different ways.
 import t from 'tap'
-import { Gateway, steps } from '../../support/gateway.js'
+import { Gateway } from '../../support/gateway.js'
+import { costSoFar, permit, steps } from '../../support/prompts.js'
 
 /** Runs the scripted agent under the name of a real one. */
 const posingAs = (t, program, quirks) =>
@@ -22,7 +23,7 @@ t.test("a title is shown as the command only for gemini's shell calls", async (t
   const content = [{ type: 'content', content: { type: 'text', text: '[in /tmp]' } }]
   const detailOf = async (gateway, kind) => {
     const chat = await gateway.socket(kind)
-    chat.send(`permit ${JSON.stringify({ title: 'touch x', kind, content })}`)
+    chat.send(permit({ title: 'touch x', kind, content }))
     return (await chat.question()).text
   }
   const gemini = await posingAs(t, 'gemini')
@@ -37,12 +38,11 @@ t.test("a turn's tokens are found wherever the agent puts them, and its cost is 
     content: { type: 'text', text: '' },
     _meta: { usage: { totalTokens } },
   })
-  const spent = (amount) => ({ sessionUpdate: 'usage_update', used: 1, size: 9, cost: { amount, currency: 'USD' } })
   const { tokens, costs } = await usageOf(await Gateway.start(t), [
     using(10),
     ending({ _meta: { quota: { token_count: { input_tokens: 15, output_tokens: 5 } } } }),
-    steps('a', call(10), 'b', call(20), spent(0.25)),
-    steps('c', spent(1)),
+    steps('a', call(10), 'b', call(20), costSoFar(0.25)),
+    steps('c', costSoFar(1)),
   ])
   t.same(tokens, [10, 20, 30, undefined])
   t.same(costs, [undefined, undefined, 0.25, 0.75])

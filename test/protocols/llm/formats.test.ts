@@ -2,9 +2,9 @@ import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import t from 'tap'
 import { Model } from '../../fakes/model.js'
+import { filePart, PNG } from '../../support/samples.js'
 import { formatsAt, KEY, startFaults, startLlm } from './harness.js'
 
-const PICTURE = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=='
 const THINKING = {
   chat: { reasoning_effort: 'low' },
   responses: { reasoning: { effort: 'low' } },
@@ -36,12 +36,9 @@ for (const format of Object.keys(THINKING)) {
     t.equal(await chat.ask('still there?'), 'ok')
     t.match(model.requests.at(-1), { model: 'gpt-5', body: THINKING[format] })
 
-    const parts = [
-      { type: 'file', mediaType: 'image/png', filename: 'dot.png', url: `data:image/png;base64,${PICTURE}` },
-      { type: 'text', text: 'what is this?' },
-    ]
+    const parts = [filePart('dot.png', 'image/png', PNG), { type: 'text', text: 'what is this?' }]
     await (await gateway.http.post({ id: 'picture', messages: [{ id: 'm1', role: 'user', parts }] })).answer()
-    t.match(model.requests.at(-1).messages.at(-1), { images: [PICTURE], text: /Attached: \/.*dot\.png/ })
+    t.match(model.requests.at(-1).messages.at(-1), { images: [PNG.toString('base64')], text: /Attached: \/.*dot\.png/ })
   })
 
   t.test(`${format}: a stream that stops early is a failure, and the conversation goes on`, async (t) => {

@@ -108,13 +108,6 @@ t.test('steering joins the running turn, and all of it is recalled after a compa
   await t.rejects(agent.open({ ...request, sessionId: session.id }), { code: 'SESSION_UNAVAILABLE' })
 })
 
-t.test("the start says what does not hold a channel's own agent", async (t) => {
-  const gateway = await Gateway.start(t, (config) => {
-    config.channels[1].agent = 'pi'
-  })
-  t.ok(await gateway.logged(({ msg }) => /never asks for permission/.test(msg)))
-})
-
 t.test('an entry of protocol.agents has its own type', async (t) => {
   const gateway = await Gateway.start(t, ({ protocol }) => {
     protocol.agents = { local: { type: 'llm', baseUrl, model: 'mock-2' } }

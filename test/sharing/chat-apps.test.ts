@@ -1,7 +1,8 @@
 import t from 'tap'
 import { PLATFORMS } from '../channels/suite/platforms.js'
 import { Stage } from '../channels/suite/stage.js'
-import { steps, TOKEN } from '../support/gateway.js'
+import { TOKEN } from '../support/gateway.js'
+import { sessionIn, steps } from '../support/prompts.js'
 
 /** A stage with a WebSocket channel too, on which everyone is an owner. */
 async function start(t, platform) {
@@ -12,7 +13,7 @@ async function start(t, platform) {
   /** A member's phone, and an owner's socket that has attached to its session. */
   stage.pair = async () => {
     const phone = stage.phone()
-    const [, sessionId] = /session:(\S+)/.exec(await phone.ask('whoami'))
+    const sessionId = sessionIn(await phone.ask('whoami'))
     const desk = await stage.gateway.socket(`desk-${++desks}`)
     await desk.ask(`/attach ${sessionId}`)
     return { phone, desk, sessionId, chat: `ws:desk-${desks}` }

@@ -1,7 +1,8 @@
 import t from 'tap'
 import { styledMarkdown } from '../../src/cli/chat/styles.js'
 import { Command } from '../support/command.js'
-import { Gateway, steps } from '../support/gateway.js'
+import { Gateway } from '../support/gateway.js'
+import { steps } from '../support/prompts.js'
 
 const gateway = await Gateway.start(t)
 const { home } = gateway
