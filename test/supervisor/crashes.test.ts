@@ -10,6 +10,13 @@ const stubborn = (config, { home }) => {
   config.gateway.shutdownGraceMs = 100
 }
 
+/** Waits until these words of the chat's running turn are on disk. */
+async function checkpointed(gateway, chat, words) {
+  const { conversation } = await gateway.call('store', 'bindings', 'find', [chat])
+  const saved = async () => JSON.stringify((await gateway.call('store', 'inbox', 'leftovers', [conversation])).events)
+  await eventually(async () => (await saved()).includes(words))
+}
+
 t.test(
   'after kill -9: the cut turn is reported with what it had written, and the queue goes on in its session',
   async (t) => {
@@ -17,8 +24,10 @@ t.test(
     let chat = await gateway.socket('kill')
     const [session] = (await chat.ask('whoami')).split(' ')
     await (await gateway.http.send('kill', 'hold never')).chunk('text-delta')
-    const cut = chat.send(steps('so far', 1500, ' marker', { gate: 'kill' }))
+    const cut = chat.send(steps('so far', { gate: 'saved' }, ' marker', { gate: 'kill' }))
     const queued = await chat.stored('whoami')
+    await Promise.all([checkpointed(gateway, 'http:kill', 'before'), checkpointed(gateway, 'ws:kill', 'so far')])
+    gateway.home.openGate('saved')
     await chat.delta('marker')
     await gateway.crashAndRestart()
 
