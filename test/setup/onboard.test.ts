@@ -7,10 +7,10 @@ import { Model } from '../fakes/model.js'
 import { AGENT_COMMAND, Home } from '../support/home.js'
 import { HttpClient } from '../support/http-client.js'
 import { SocketClient } from '../support/socket-client.js'
-import { NEEDS_TMUX, Tmux } from '../support/tmux.js'
+import { NO_TMUX, Tmux } from '../support/tmux.js'
 
 const INDEX = '.tia-gateway/directories.json'
-const inTmux = (name, body) => t.test(name, NEEDS_TMUX, body)
+const inTmux = (name, body) => t.test(name, { skip: NO_TMUX }, body)
 const indexOf = (home) => readFileSync(join(home.path, INDEX), 'utf8')
 const entryOf = (home) => JSON.parse(indexOf(home)).directories[home.path]
 const saveInline = (home, config) => home.write(INDEX, { directories: { [home.path]: { config } } })

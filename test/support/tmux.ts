@@ -3,7 +3,8 @@ import { join } from 'node:path'
 import { BIN } from './home.js'
 import { eventually } from './waiting.js'
 
-export const NEEDS_TMUX = { skip: spawnSync('tmux', ['-V']).status !== 0 && 'tmux is not installed' }
+/** For tap's `skip`. Not whole options: tap writes into those, so tests that run at once cannot share them. */
+export const NO_TMUX = spawnSync('tmux', ['-V']).status !== 0 && 'tmux is not installed'
 
 /** The command line in a real terminal, on a tmux server of its own. */
 export class Tmux {
