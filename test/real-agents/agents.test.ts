@@ -24,6 +24,9 @@ const ONE_CALL = { outcome: 'completed', tokens: limits.uncounted ? undefined : 
 const model = await Model.start(t)
 const gateway = await startGateway(t, name, model)
 const { home } = gateway
+// Before the first test: if TAP_GREP skips that one, tap ends at the next await, and passes with nothing run.
+const SDKS = {}
+for (const [version, load] of Object.entries(AI_VERSIONS)) SDKS[version] = await load()
 
 /** A prompt that leads to a question. codex asks only when the model wants to leave its sandbox. */
 const risky = (cmd) =>
@@ -68,8 +71,7 @@ t.test(`${name}: an editor, a WebSocket and a phone share one conversation, thro
   })
 })
 
-for (const [version, load] of Object.entries(AI_VERSIONS)) {
-  const ai = await load()
+for (const [version, ai] of Object.entries(SDKS)) {
   const open = (id, messages) => aiChat(ai, gateway.link('http'), `${id}-${version}`, messages)
   const test = (what, body) => t.test(`${name}, ai ${version}: ${what}`, body)
 
@@ -187,16 +189,16 @@ for (const [version, load] of Object.entries(AI_VERSIONS)) {
   })
 }
 
-const openLast = async (id) => aiChat(await AI_VERSIONS[7](), gateway.link('http'), id)
+const openLast = (id) => aiChat(SDKS[7], gateway.link('http'), id)
 
 t.test(`${name}: a command that was running at a kill -9 does not outlive the next start`, async (t) => {
-  const { pid } = await runForever(await openLast('orphan'))
+  const { pid } = await runForever(openLast('orphan'))
   await gateway.crashAndRestart()
   await t.resolves(eventually(() => !home.pids().includes(pid)))
 })
 
 t.test(`${name}: a shutdown leaves no process, not even a running command`, async (t) => {
-  await runForever(await openLast('shutdown'))
+  await runForever(openLast('shutdown'))
   t.equal(await gateway.kill(), 0)
   t.same(home.pids(), [])
 })

@@ -1,10 +1,11 @@
 import t from 'tap'
 import { Model } from '../fakes/model.js'
 import { startLlm } from '../protocols/llm/harness.js'
-import { Gateway, steps } from '../support/gateway.js'
+import { Gateway } from '../support/gateway.js'
 import { Home } from '../support/home.js'
+import { costSoFar, steps } from '../support/prompts.js'
 
-const COST = { sessionUpdate: 'usage_update', used: 5, size: 9, cost: { amount: 0.25, currency: 'USD' } }
+const COST = costSoFar(0.25)
 const TOKENS = { verb: 'end', args: '{"stopReason":"end_turn","usage":{"totalTokens":600}}' }
 const budget = { dailyTokens: 10_000, dailyUsd: 5 }
 
