@@ -4,6 +4,8 @@ import { connect, nkeys } from '@nats-io/transport-node'
 import selfsigned from 'selfsigned'
 import t from 'tap'
 import { Home, ROOT } from '../support/home.js'
+import { mcp } from '../support/prompts.js'
+import { filePart } from '../support/samples.js'
 import { Host, Nats, needsNats, online, startGateway } from './support.js'
 
 async function assertLocalAgentWorks(t, gateway) {
@@ -28,9 +30,9 @@ t.test('an unreachable broker shows in status, and local agents work', needsNats
   t.match(await gateway.actor('host/box'), { state: 'stopped', detail: /not announced/ })
   await assertLocalAgentWorks(t, gateway)
   t.match((await gateway.cli('agents')).stdout, /builder: host box .*on another machine/)
-  gateway.home.write('config.json', { ...gateway.config, cluster: { natsUrl: nats.url, lostAfterMs: 5000 } })
+  gateway.saveConfig({ ...gateway.config, cluster: { natsUrl: nats.url, lostAfterMs: 5000 } })
   await t.rejects(gateway.call('reload'), /"cluster" cannot change/)
-  gateway.home.write('config.json', { ...gateway.config, protocol: { agent: { preset: 'coder', host: 'any' } } })
+  gateway.saveConfig({ ...gateway.config, protocol: { agent: { preset: 'coder', host: 'any' } } })
   t.match((await gateway.cli('doctor')).stdout, /FAIL +agent\/coder: No connection to NATS/)
   t.equal(await gateway.kill(), 0)
 })
@@ -75,9 +77,9 @@ t.test(
     const gateway = await startGateway(t, url, as('gateway'))
     await online(gateway, 'laptop')
 
-    const parts = [{ type: 'file', filename: 'a.txt', mediaType: 'text/plain', url: 'data:text/plain;base64,aGk=' }]
+    const parts = [filePart('a.txt', 'text/plain', 'hi')]
     const [, path] = /Attached: (.*) \(/.exec(await gateway.http.ask('a', { id: 'm', role: 'user', parts }))
-    t.match(await gateway.http.ask('a', `mcp send_file ${JSON.stringify({ path })}`), /^result/)
+    t.match(await gateway.http.ask('a', mcp('send_file', { path })), /^result/)
     t.equal(await host.kill(), 0)
     t.notMatch(nats.lines.join('\n'), /Violation/)
 

@@ -6,7 +6,7 @@ import { Model, USAGE } from '../fakes/model.js'
 import { threeParties } from '../sharing/three-parties.js'
 import { AI_VERSIONS, aiChat } from '../support/ai-chat.js'
 import { eventually } from '../support/waiting.js'
-import { startGateway } from './gateway.js'
+import { requestFor, startGateway } from './gateway.js'
 
 /**
  * What agents are known not to do. `asks`: it runs `touch` in its directory unasked. `alone`: it cannot share a
@@ -24,6 +24,9 @@ const ONE_CALL = { outcome: 'completed', tokens: limits.uncounted ? undefined : 
 const model = await Model.start(t)
 const gateway = await startGateway(t, name, model)
 const { home } = gateway
+// Before the first test: if TAP_GREP skips that one, tap ends at the next await, and passes with nothing run.
+const SDKS = {}
+for (const [version, load] of Object.entries(AI_VERSIONS)) SDKS[version] = await load()
 
 /** A prompt that leads to a question. codex asks only when the model wants to leave its sandbox. */
 const risky = (cmd) =>
@@ -31,8 +34,6 @@ const risky = (cmd) =>
     ? `[[tool exec_command ${JSON.stringify({ cmd, sandbox_permissions: 'require_escalated', justification: 'Please' })}]]`
     : `[[shell ${cmd}]]`
 const made = (file) => existsSync(join(home.workspace, file))
-/** Calls for titles and routing offer no tools. */
-const requestFor = (marker) => model.requested((request) => request.marker === marker && request.tools.length > 0)
 const wordsIn = ({ messages }, role) => messages.flatMap((m) => (m.role === role ? m.text : [])).join('\n')
 const cancel = (chat) => gateway.http.ask(chat.id, '/cancel')
 
@@ -70,8 +71,7 @@ t.test(`${name}: an editor, a WebSocket and a phone share one conversation, thro
   })
 })
 
-for (const [version, load] of Object.entries(AI_VERSIONS)) {
-  const ai = await load()
+for (const [version, ai] of Object.entries(SDKS)) {
   const open = (id, messages) => aiChat(ai, gateway.link('http'), `${id}-${version}`, messages)
   const test = (what, body) => t.test(`${name}, ai ${version}: ${what}`, body)
 
@@ -91,7 +91,7 @@ for (const [version, load] of Object.entries(AI_VERSIONS)) {
 
     const after = open('history', before.messages)
     t.equal(await after.ask(`[[echo Back ${version}.]]`), `Back ${version}.`)
-    const request = await requestFor(`[[echo Back ${version}.]]`)
+    const request = await requestFor(model, `[[echo Back ${version}.]]`)
     t.match(wordsIn(request, 'user'), 'The password is quince.')
     t.match(wordsIn(request, 'assistant'), 'Noted, walnut.')
     t.equal((await gateway.http.history(after.id)).length, 4)
@@ -152,7 +152,7 @@ for (const [version, load] of Object.entries(AI_VERSIONS)) {
     await cancel(chat)
     t.match(await asking, /^w0 w1/)
     t.same(chat.messages[1].metadata, { outcome: 'cancelled' })
-    const request = await requestFor(marker)
+    const request = await requestFor(model, marker)
     await t.resolves(model.requested((other) => other === request && request.aborted))
     t.equal(await chat.ask('[[echo Next.]]'), 'Next.')
   })
@@ -184,21 +184,21 @@ for (const [version, load] of Object.entries(AI_VERSIONS)) {
     t.match(await streaming, /^(w\d+ ?)+$/)
 
     await slow.ask(`[[echo Bye Ann ${version}.]]`)
-    t.notMatch(wordsIn(await requestFor(`[[echo Hi Bob ${version}.]]`), 'user'), 'I am Ann')
-    t.notMatch(wordsIn(await requestFor(`[[echo Bye Ann ${version}.]]`), 'user'), 'I am Bob')
+    t.notMatch(wordsIn(await requestFor(model, `[[echo Hi Bob ${version}.]]`), 'user'), 'I am Ann')
+    t.notMatch(wordsIn(await requestFor(model, `[[echo Bye Ann ${version}.]]`), 'user'), 'I am Bob')
   })
 }
 
-const openLast = async (id) => aiChat(await AI_VERSIONS[7](), gateway.link('http'), id)
+const openLast = (id) => aiChat(SDKS[7], gateway.link('http'), id)
 
 t.test(`${name}: a command that was running at a kill -9 does not outlive the next start`, async (t) => {
-  const { pid } = await runForever(await openLast('orphan'))
+  const { pid } = await runForever(openLast('orphan'))
   await gateway.crashAndRestart()
   await t.resolves(eventually(() => !home.pids().includes(pid)))
 })
 
 t.test(`${name}: a shutdown leaves no process, not even a running command`, async (t) => {
-  await runForever(await openLast('shutdown'))
+  await runForever(openLast('shutdown'))
   t.equal(await gateway.kill(), 0)
   t.same(home.pids(), [])
 })

@@ -1,12 +1,20 @@
 import { readFileSync } from 'node:fs'
 import t from 'tap'
-import { Gateway, steps } from '../support/gateway.js'
+import { Gateway } from '../support/gateway.js'
+import { steps } from '../support/prompts.js'
 import { eventually } from '../support/waiting.js'
 
 const childrenOf = (pid) => readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8').split(' ').filter(Boolean)
 const stubborn = (config, { home }) => {
   config.protocol.agent = { ...home.agent('ignore-eof'), prewarm: false }
   config.gateway.shutdownGraceMs = 100
+}
+
+/** Waits until these words of the chat's running turn are on disk. */
+async function checkpointed(gateway, chat, words) {
+  const { conversation } = await gateway.call('store', 'bindings', 'find', [chat])
+  const saved = async () => JSON.stringify((await gateway.call('store', 'inbox', 'leftovers', [conversation])).events)
+  await eventually(async () => (await saved()).includes(words))
 }
 
 t.test(
@@ -16,8 +24,10 @@ t.test(
     let chat = await gateway.socket('kill')
     const [session] = (await chat.ask('whoami')).split(' ')
     await (await gateway.http.send('kill', 'hold never')).chunk('text-delta')
-    const cut = chat.send(steps('so far', 1500, ' marker', { gate: 'kill' }))
+    const cut = chat.send(steps('so far', { gate: 'saved' }, ' marker', { gate: 'kill' }))
     const queued = await chat.stored('whoami')
+    await Promise.all([checkpointed(gateway, 'http:kill', 'before'), checkpointed(gateway, 'ws:kill', 'so far')])
+    gateway.home.openGate('saved')
     await chat.delta('marker')
     await gateway.crashAndRestart()
 

@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { BIN } from './home.js'
 import { eventually } from './waiting.js'
 
-/** For tap's `skip`. */
+/** For tap's `skip`. Not whole options: tap writes into those, so tests that run at once cannot share them. */
 export const NO_TMUX = spawnSync('tmux', ['-V']).status !== 0 && 'tmux is not installed'
 
 /** The command line in a real terminal, on a tmux server of its own. */

@@ -2,16 +2,15 @@ import { existsSync, readFileSync, readlinkSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import t from 'tap'
 import { Gateway, TOKEN } from '../../support/gateway.js'
-import { AGENT } from '../../support/home.js'
+import { AGENT_COMMAND } from '../../support/home.js'
+import { inspect, request, sessionIn } from '../../support/prompts.js'
 import { eventually } from '../../support/waiting.js'
 
-const inspect = async (chat) => JSON.parse(await chat.ask('inspect'))
 const withAgent = (t, quirks, keys, gatewayKeys) =>
   Gateway.start(t, (config, { home }) => {
     config.protocol.agent = { ...home.agent(quirks), ...keys }
     config.gateway = { ...gatewayKeys }
   })
-const script = (home, name, body) => home.write(`bin/${name}`, `#!/bin/sh\n${body}\n`, { mode: 0o755 })
 
 t.test('a new chat takes the process that was started for it in advance', async (t) => {
   const gateway = await withAgent(t)
@@ -92,7 +91,7 @@ t.test('an idle session is closed, and resumed by its next message', async (t) =
 t.test('an agent that cannot load sessions starts afresh, and the chat is told', async (t) => {
   const gateway = await withAgent(t, 'no-load,no-list')
   const chat = await gateway.socket('lost')
-  const [session] = (await chat.ask('whoami')).slice('session:'.length).split(' ')
+  const session = sessionIn(await chat.ask('whoami'))
   await gateway.call('restart', 'session/ws:lost')
   t.match(await chat.ask('/list'), session, 'the sessions that we know of are listed')
   t.match(await chat.ask('whoami'), /turn:1$/)
@@ -123,8 +122,7 @@ t.test("file access through the client stays inside the agent's directory", asyn
   const gateway = await Gateway.start(t)
   const { workspace, path } = gateway.home
   const chat = await gateway.socket('files')
-  const call = async (method, params) =>
-    JSON.parse(await chat.ask(`request fs/${method}_text_file ${JSON.stringify(params)}`))
+  const call = async (method, params) => JSON.parse(await chat.ask(request(`fs/${method}_text_file`, params)))
   t.same(await call('write', { path: join(workspace, 'new/周报.txt'), content: 'a\nb\nc' }), {})
   t.same(await call('read', { path: join(workspace, 'new/周报.txt'), line: 2, limit: 1 }), { content: 'b' })
   t.match(await call('read', { path: join(workspace, 'missing') }), { error: /not found/ })
@@ -150,17 +148,14 @@ t.test('what the policy denies is not done through the client either', async (t)
     config.policy = { default: 'deny' }
   })
   const path = join(gateway.home.workspace, 'a.txt')
-  t.match(
-    await gateway.http.ask('a', `request fs/write_text_file ${JSON.stringify({ path, content: 'x' })}`),
-    /denied by the policy/,
-  )
+  t.match(await gateway.http.ask('a', request('fs/write_text_file', { path, content: 'x' })), /denied by the policy/)
   t.notOk(existsSync(path))
 })
 
 t.test('a slot that goes to a chat that has cancelled is passed on; /new costs no other chat its slot', async (t) => {
   const gateway = await withAgent(t, 'close', { sessionsPerProcess: 10 }, { maxConcurrentSessions: 2 })
   const [a, b, c, d] = await Promise.all(['a', 'b', 'c', 'd'].map((id) => gateway.socket(id)))
-  const [kept] = (await a.ask('whoami')).slice('session:'.length).split(' ')
+  const kept = sessionIn(await a.ask('whoami'))
   await b.ask('whoami')
   await b.end(b.sendTogether('/new', 'whoami')[1])
   t.notOk(gateway.home.journal('close').some(({ sessionId }) => sessionId === kept))
@@ -182,10 +177,7 @@ t.test("the gateway's config and state stay closed, also inside the agent's dire
     config.protocol.agent.cwd = home.path
   })
   for (const path of [gateway.configPath, join(gateway.folder, 'running.json')]) {
-    t.match(
-      await gateway.http.ask('closed', `request fs/read_text_file ${JSON.stringify({ path })}`),
-      /belongs to the gateway/,
-    )
+    t.match(await gateway.http.ask('closed', request('fs/read_text_file', { path })), /belongs to the gateway/)
   }
 })
 
@@ -209,30 +201,33 @@ t.test("an agent's input and output are separate, as programs expect of pipes", 
 })
 
 t.test('a preset runs its installed program, and else npx, with a line in the chat', async (t) => {
-  const withPreset = (prepare) =>
-    Gateway.start(t, (config, { home }) => {
-      prepare(home)
+  async function chatWith(...programs) {
+    const gateway = await Gateway.start(t, (config, { home }) => {
+      for (const name of programs) home.program(name, `RAN="\${0##*/} $*" exec ${AGENT_COMMAND}`)
       home.env.PATH = join(home.path, 'bin')
       config.protocol.agent = { preset: 'gemini', prewarm: false }
     })
-  const run = `RAN="\${0##*/} $*" exec ${process.execPath} ${AGENT}`
-  const downloading = await (await withPreset((home) => script(home, 'npx', run))).socket('a')
+    return gateway.socket('a')
+  }
+  const downloading = await chatWith('npx')
   t.equal((await inspect(downloading)).env.RAN, 'npx -y @google/gemini-cli --acp')
   t.ok(await downloading.notice(/Gemini CLI with npx/))
 
-  const installed = await (await withPreset((home) => ['npx', 'gemini'].map((name) => script(home, name, run)))).socket(
-    'a',
-  )
+  const installed = await chatWith('npx', 'gemini')
   t.match((await inspect(installed)).env, { RAN: 'gemini --acp', GEMINI_CLI_NO_RELAUNCH: 'true' })
   t.same(installed.all('notice'), [])
 })
 
+t.test('an agent that never asks is named at the start also if only one channel uses it', async (t) => {
+  const gateway = await Gateway.start(t, (config) => {
+    config.channels[1].agent = 'pi'
+  })
+  t.ok(await gateway.logged(({ msg }) => /never asks for permission/.test(msg)))
+})
+
 t.test('an agent that never asks is named at the start and in /status, and never shares a process', async (t) => {
   const gateway = await Gateway.start(t, (config, { home }) => {
-    config.protocol.agent = {
-      command: script(home, 'pi-acp', `exec ${process.execPath} ${AGENT}`),
-      sessionsPerProcess: 5,
-    }
+    config.protocol.agent = { command: home.program('pi-acp'), sessionsPerProcess: 5 }
   })
   const [a, b] = await Promise.all(['a', 'b'].map((id) => gateway.socket(id)))
   t.ok(await gateway.logged(({ msg }) => /^pi: This agent never asks/.test(msg)))
