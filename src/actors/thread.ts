@@ -30,7 +30,7 @@ const MAX_MISSED_HEARTBEATS = { loading: 120, loaded: 8 }
 const EXIT_DEADLINE_MS = 1000
 
 /** Short-lived messages need no more, and V8's default costs each thread tens of megabytes. */
-const YOUNG_GENERATION_MB = 6
+const YOUNG_GENERATION_MB = 12
 
 export class Thread<Self extends Side, Other extends Side> {
   readonly id: number

@@ -19,6 +19,8 @@ import type { Line } from './voice.js'
 const QUIET_AFTER_CANCEL_MS = 500
 /** A process that is ended at once is gone within this time. */
 const PROMPT_EXIT_MS = 4500
+/** Made once, as every turn that opened a session would otherwise pay for a stack trace that nobody reads. */
+const WORK_IS_OVER = new Error('The work that waited for the agent is over.')
 
 export interface KeeperListener {
   tools(): ChatTool[]
@@ -144,7 +146,7 @@ export class SessionKeeper {
 
   /** For when the work that may have been waiting for a host is over. */
   stopWaiting(): void {
-    this.#waiting?.abort()
+    this.#waiting?.abort(WORK_IS_OVER)
     this.#waiting = undefined
   }
 

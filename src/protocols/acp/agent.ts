@@ -7,7 +7,7 @@ import type { AcpSettings } from '../settings.js'
 import type { AgentTransport } from '../transport.js'
 import type { Connection } from './connection.js'
 import { ANSWER_DEADLINE_MS, openSession } from './opening.js'
-import { recognize } from './presets.js'
+import { type Preset, recognize } from './presets.js'
 import { AgentProcess } from './process.js'
 import { offerTools, type ToolOffer } from './tool-server.js'
 
@@ -16,6 +16,7 @@ const MAX_LIST_PAGES = 100
 /** One agent's processes in this thread: as few as its sessions need, and one more with room while it is kept warm. */
 export class AcpAgent implements Agent {
   readonly #settings: AcpSettings
+  readonly #preset: Preset | undefined
   readonly #transport: AgentTransport
   readonly #log: Log
   readonly #processes = new Set<AgentProcess>()
@@ -23,6 +24,7 @@ export class AcpAgent implements Agent {
 
   constructor(settings: AcpSettings, transport: AgentTransport, log: Log) {
     this.#settings = settings
+    this.#preset = recognize(settings.command, settings.args)
     this.#transport = transport
     this.#log = log
   }
@@ -42,10 +44,9 @@ export class AcpAgent implements Agent {
     try {
       if (await process.isDownloading()) request.onDownload()
       const connection = await unlessAborted(process.ready, request.signal)
-      const preset = recognize(this.#settings.command, this.#settings.args)
       offer = await offerTools(request.tools, Boolean(connection.capabilities.mcpCapabilities?.http))
       return await openSession(
-        { process, connection, preset, shared, tools: offer.server, leave },
+        { process, connection, preset: this.#preset, shared, tools: offer.server, leave },
         this.#settings,
         request,
       )

@@ -1,4 +1,4 @@
-import { randomBytes } from 'node:crypto'
+import { randomUUID } from 'node:crypto'
 import { once } from 'node:events'
 import { createServer } from 'node:http'
 import type { AddressInfo } from 'node:net'
@@ -9,6 +9,7 @@ import type { ChatTool } from '../agent.js'
 import type { McpServer } from '../settings.js'
 
 export const SERVER_NAME = 'tia-gateway'
+const BRIDGE = fileURLToPath(new URL('./mcp-bridge.js', import.meta.url))
 
 export interface ToolOffer {
   server: McpServer
@@ -39,16 +40,15 @@ export function toolsUrl(): Promise<string> {
 
 /** How an agent on this machine reaches the tools at `url`. */
 export function toolServerAt(url: string, authorization: string, overHttp: boolean): McpServer {
-  const bridge = fileURLToPath(new URL('./mcp-bridge.js', import.meta.url))
   return overHttp
     ? { name: SERVER_NAME, type: 'http', url, headers: { Authorization: authorization } }
-    : { name: SERVER_NAME, command: process.execPath, args: [bridge, url], env: { TIA_GATEWAY_MCP: authorization } }
+    : { name: SERVER_NAME, command: process.execPath, args: [BRIDGE, url], env: { TIA_GATEWAY_MCP: authorization } }
 }
 
 /** Offers tools to one session, under a token of its own: in a shared process too, it reaches only its own chat. */
 export async function offerTools(tools: ChatTool[], overHttp: boolean): Promise<ToolOffer> {
   const url = await toolsUrl()
-  const authorization = `Bearer ${randomBytes(24).toString('base64url')}`
+  const authorization = `Bearer ${randomUUID()}`
   toolsByAuthorization.set(authorization, tools)
   return {
     server: toolServerAt(url, authorization, overHttp),
