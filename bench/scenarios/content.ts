@@ -1,8 +1,8 @@
 // Files and long Markdown.
 import assert from 'node:assert/strict'
 import { render } from '../../src/markup/index.js'
-import { PLATFORMS } from '../../test/channels/suite/platforms.js'
 import { TOKEN } from '../../test/support/gateway.js'
+import { PLATFORMS } from '../../test/support/platforms.js'
 import { attachedTo } from '../../test/support/samples.js'
 import { bytes, markdown } from '../inputs.js'
 import { median, peakMb, range, residentMb, timed, timesOf } from '../measure.js'

@@ -1,8 +1,8 @@
 // The four messaging channels, each against its platform's fake, with no merge window.
 import assert from 'node:assert/strict'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { PLATFORMS } from '../../test/channels/suite/platforms.js'
-import { Stage } from '../../test/channels/suite/stage.js'
+import { PLATFORMS } from '../../test/support/platforms.js'
+import { Stage } from '../../test/support/stage.js'
 import { sentence } from '../inputs.js'
 import { cpuMs, median, microseconds, range, timed } from '../measure.js'
 

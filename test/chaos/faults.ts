@@ -1,6 +1,7 @@
 // Each fault gets the world, a chat to aim at, and a seeded number for any further choice.
-import { PLATFORMS } from '../channels/suite/platforms.js'
+
 import { kill } from '../support/home.js'
+import { PLATFORMS } from '../support/platforms.js'
 import { eventually } from '../support/waiting.js'
 import { PLATFORM_NAMES } from './plan.js'
 

@@ -1,5 +1,5 @@
 // The messages of a campaign. Each has a name, such as job12, which its prompt, its files and its answer carry.
-import { steps } from '../support/gateway.js'
+import { steps } from '../support/prompts.js'
 import { attachedTo, PNG } from '../support/samples.js'
 
 const pictureOf = (name) => Buffer.concat([PNG, Buffer.from(name)])

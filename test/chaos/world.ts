@@ -1,7 +1,7 @@
 // One gateway with all six channels, the fakes behind them, and the people in front.
 import { setTimeout as sleep } from 'node:timers/promises'
-import { PLATFORMS } from '../channels/suite/platforms.js'
 import { Gateway } from '../support/gateway.js'
+import { PLATFORMS } from '../support/platforms.js'
 import { isStruckInTransit } from './causes.js'
 import { HttpChat, PhoneChat, SocketChat } from './chats.js'
 import { hasItsFile, runsIn } from './jobs.js'

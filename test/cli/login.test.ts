@@ -1,10 +1,10 @@
 import t from 'tap'
 import { renderUnicodeCompact } from 'uqr'
-import { PLATFORMS } from '../channels/suite/platforms.js'
-import { Stage } from '../channels/suite/stage.js'
 import { Command } from '../support/command.js'
 import { Gateway } from '../support/gateway.js'
+import { PLATFORMS } from '../support/platforms.js'
 import { steps } from '../support/prompts.js'
+import { Stage } from '../support/stage.js'
 
 const run = ({ home, gateway }, ...args) => new Command(home, ...args, '-c', gateway.configPath)
 const qrCode = (content) => renderUnicodeCompact(content, { border: 2 })

@@ -2,10 +2,10 @@ import { appendFileSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import t from 'tap'
 import { MAX_LOG_BYTES } from '../../src/cli/log-file.js'
-import { PLATFORMS } from '../channels/suite/platforms.js'
-import { Stage } from '../channels/suite/stage.js'
 import { Command } from '../support/command.js'
 import { Gateway } from '../support/gateway.js'
+import { PLATFORMS } from '../support/platforms.js'
+import { Stage } from '../support/stage.js'
 
 t.test('cancel, channel, history and clean', async (t) => {
   const gateway = await Gateway.start(t)

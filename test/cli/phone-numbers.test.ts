@@ -1,6 +1,6 @@
 import t from 'tap'
-import { PLATFORMS } from '../channels/suite/platforms.js'
 import { Gateway, TOKEN } from '../support/gateway.js'
+import { PLATFORMS } from '../support/platforms.js'
 
 const [OWNER, FRIEND] = ['12025550100@s.whatsapp.net', '12025550101@s.whatsapp.net']
 

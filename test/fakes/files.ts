@@ -1,7 +1,7 @@
 // How the file servers of all fakes serve, take and break.
 import { buffer } from 'node:stream/consumers'
 import { lookup } from 'mime-types'
-import { listenOnLoopback } from './loopback.js'
+import { listenOnLoopback } from '../support/loopback.js'
 
 export const typeOf = ({ name = '' }) => lookup(name) || 'application/octet-stream'
 

@@ -3,7 +3,7 @@ import { once } from 'node:events'
 import { createServer as createHttpServer, request } from 'node:http'
 import { connect, createServer } from 'node:net'
 import { pipeline } from 'node:stream'
-import { listenOnLoopback } from './loopback.js'
+import { listenOnLoopback } from '../support/loopback.js'
 
 const LOOPBACK = '127.0.0.1'
 

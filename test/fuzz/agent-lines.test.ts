@@ -2,7 +2,8 @@ import { PassThrough } from 'node:stream'
 import fc from 'fast-check'
 import t from 'tap'
 import { MAX_LINE_LENGTH, Wire } from '../../src/protocols/acp/wire.js'
-import { Gateway, steps } from '../support/gateway.js'
+import { Gateway } from '../support/gateway.js'
+import { steps } from '../support/prompts.js'
 import { anyText, DEEP, errorsOf, jsonLike, seeded } from './support.js'
 
 const rpc = (fields) => ({ jsonrpc: '2.0', ...fields })

@@ -11,10 +11,11 @@ import { MAX_CONNECTIONS } from '../../src/channels/web/connections.js'
 import { exchange } from '../../src/channels/wechat/http.js'
 import { phrases } from '../../src/chat/phrases/index.js'
 import { transcribe } from '../../src/media/transcribe.js'
-import { listenOnLoopback } from '../fakes/loopback.js'
 import { clearProxyVariables } from '../fakes/proxy.js'
-import { Gateway, steps } from '../support/gateway.js'
+import { Gateway } from '../support/gateway.js'
 import { AGENT } from '../support/home.js'
+import { listenOnLoopback } from '../support/loopback.js'
+import { steps } from '../support/prompts.js'
 import { eventually } from '../support/waiting.js'
 
 clearProxyVariables()

@@ -1,8 +1,8 @@
 import fc from 'fast-check'
 import t from 'tap'
 import { idOf, parseAnswer } from '../../src/channels/wechat/wire.js'
-import { PLATFORMS } from '../channels/suite/platforms.js'
-import { Stage } from '../channels/suite/stage.js'
+import { PLATFORMS } from '../support/platforms.js'
+import { Stage } from '../support/stage.js'
 import { eventually } from '../support/waiting.js'
 import { anyText, DEEP, errorsOf, jsonLike, like, seeded } from './support.js'
 

@@ -2,10 +2,10 @@ import { join } from 'node:path'
 import t from 'tap'
 import { DAY } from '../../src/base/time.js'
 import { Store } from '../../src/store/store.js'
-import { PLATFORMS } from '../channels/suite/platforms.js'
-import { Stage } from '../channels/suite/stage.js'
 import { Gateway } from '../support/gateway.js'
+import { PLATFORMS } from '../support/platforms.js'
 import { mcp, steps } from '../support/prompts.js'
+import { Stage } from '../support/stage.js'
 
 const YEARLY = '0 0 1 1 *'
 const schedulesOf = (gateway, chat) => gateway.call('store', 'schedules', 'of', [chat])

@@ -2,11 +2,11 @@ import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { parse } from 'jsonc-parser'
 import t from 'tap'
-import { PLATFORMS } from '../channels/suite/platforms.js'
-import { Stage } from '../channels/suite/stage.js'
 import { Gateway } from '../support/gateway.js'
 import { Home } from '../support/home.js'
 import { takenPort } from '../support/loopback.js'
+import { PLATFORMS } from '../support/platforms.js'
+import { Stage } from '../support/stage.js'
 
 async function examine({ home, configPath }) {
   const { status, stdout } = await home.cli(['doctor', '--json', '-c', configPath])

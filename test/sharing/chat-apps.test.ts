@@ -1,8 +1,8 @@
 import t from 'tap'
-import { PLATFORMS } from '../channels/suite/platforms.js'
-import { Stage } from '../channels/suite/stage.js'
 import { TOKEN } from '../support/gateway.js'
+import { PLATFORMS } from '../support/platforms.js'
 import { sessionIn, steps } from '../support/prompts.js'
+import { Stage } from '../support/stage.js'
 
 /** A stage with a WebSocket channel too, on which everyone is an owner. */
 async function start(t, platform) {

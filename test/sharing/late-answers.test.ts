@@ -1,6 +1,7 @@
 import t from 'tap'
 import { Editor } from '../support/editor.js'
-import { Gateway, steps } from '../support/gateway.js'
+import { Gateway } from '../support/gateway.js'
+import { steps } from '../support/prompts.js'
 import { NO_TMUX, Tmux } from '../support/tmux.js'
 
 const gateway = await Gateway.start(t)

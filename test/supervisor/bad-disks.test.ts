@@ -2,9 +2,9 @@ import { execFileSync } from 'node:child_process'
 import { chmodSync, existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import t from 'tap'
-import { PLATFORMS } from '../channels/suite/platforms.js'
-import { Stage } from '../channels/suite/stage.js'
 import { Gateway } from '../support/gateway.js'
+import { PLATFORMS } from '../support/platforms.js'
+import { Stage } from '../support/stage.js'
 
 const needsFileLimits = { skip: !existsSync('/usr/bin/prlimit') && 'prlimit is not installed' }
 const limitFiles = (gateway, bytes) => execFileSync('prlimit', [`--pid=${gateway.process.pid}`, `--fsize=${bytes}:`])

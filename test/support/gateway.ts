@@ -7,8 +7,6 @@ import { HttpClient } from './http-client.js'
 import { SocketClient } from './socket-client.js'
 import { eventually, whenever } from './waiting.js'
 
-export { steps } from './prompts.js'
-
 export const TOKEN = 'test-token-0123456789abcdef'
 
 const recordIn = (folder) => JSON.parse(readFileSync(join(folder, 'running.json'), 'utf8'))

@@ -1,11 +1,29 @@
 import { once } from 'node:events'
 import { createServer } from 'node:net'
 
-/** Has a server listen on a free port until the test ends, and resolves with that port. */
-export async function listen(t, server, host = '127.0.0.1') {
-  await once(server.listen(0, host), 'listening')
-  t.teardown(() => server.close().closeAllConnections?.())
-  return server.address().port
+/** Starts `server` on a free port. `close` also ends its connections, be they idle, held open or upgraded. */
+export async function listenOnLoopback(server, address = '127.0.0.1') {
+  const sockets = new Set()
+  server.on('connection', (socket) => sockets.add(socket.on('close', () => sockets.delete(socket))))
+  await once(server.listen(0, address), 'listening')
+  const { port } = server.address()
+  return {
+    port,
+    host: `${address}:${port}`,
+    url: `http://${address}:${port}`,
+    async close() {
+      const closed = new Promise((resolve) => server.close(resolve))
+      for (const socket of sockets) socket.destroy()
+      await closed
+    },
+  }
+}
+
+/** Has a server listen until the test ends, and resolves with its port. */
+export async function listen(t, server, address) {
+  const { port, close } = await listenOnLoopback(server, address)
+  t.teardown(close)
+  return port
 }
 
 /** A port that another program is using. */

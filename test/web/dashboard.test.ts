@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs'
 import t from 'tap'
 import { renderSVG } from 'uqr'
-import { PLATFORMS } from '../channels/suite/platforms.js'
 import { TOKEN } from '../support/gateway.js'
+import { PLATFORMS } from '../support/platforms.js'
 import { asking, NEEDS_BROWSER, startWeb } from './browser.js'
 
 t.test('the dashboard', NEEDS_BROWSER, async (t) => {

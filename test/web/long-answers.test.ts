@@ -1,5 +1,5 @@
 import t from 'tap'
-import { steps } from '../support/gateway.js'
+import { steps } from '../support/prompts.js'
 import { NEEDS_BROWSER, startWeb } from './browser.js'
 
 const numbered = (count, line) => Array.from({ length: count }, (_, index) => line(index + 1))

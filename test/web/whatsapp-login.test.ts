@@ -1,6 +1,6 @@
 import jsQR from 'jsqr'
 import t from 'tap'
-import { PLATFORMS } from '../channels/suite/platforms.js'
+import { PLATFORMS } from '../support/platforms.js'
 import { NEEDS_BROWSER, startWeb } from './browser.js'
 
 /** Reads the picture at the size that the page shows it in. */

@@ -1,6 +1,7 @@
 import t from 'tap'
 import { AI_VERSIONS, aiChat } from '../../support/ai-chat.js'
-import { Gateway, steps } from '../../support/gateway.js'
+import { Gateway } from '../../support/gateway.js'
+import { steps } from '../../support/prompts.js'
 
 const gateway = await Gateway.start(t, (config) => {
   config.gateway.maxConcurrentSessions = 0

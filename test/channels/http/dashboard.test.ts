@@ -2,9 +2,9 @@ import { readFileSync } from 'node:fs'
 import t from 'tap'
 import { TOKEN } from '../../support/gateway.js'
 import { HttpClient } from '../../support/http-client.js'
+import { PLATFORMS } from '../../support/platforms.js'
+import { Stage } from '../../support/stage.js'
 import { eventually } from '../../support/waiting.js'
-import { PLATFORMS } from '../suite/platforms.js'
-import { Stage } from '../suite/stage.js'
 
 const stage = await Stage.start(t, PLATFORMS.telegram, { notifyFailures: false }, (config) => {
   config.channels.push({ type: 'http', id: 'http', token: TOKEN, serveWebApp: true })

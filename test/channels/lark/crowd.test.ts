@@ -1,7 +1,7 @@
 import t from 'tap'
+import { PLATFORMS } from '../../support/platforms.js'
+import { Stage } from '../../support/stage.js'
 import { whenever } from '../../support/waiting.js'
-import { PLATFORMS } from '../suite/platforms.js'
-import { Stage } from '../suite/stage.js'
 
 t.test('more messages in a second than Lark takes reactions all get theirs', async (t) => {
   const stage = await Stage.start(t, PLATFORMS.lark, { allowFrom: ['*'] })

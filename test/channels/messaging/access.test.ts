@@ -1,6 +1,6 @@
 import t from 'tap'
-import { PLATFORMS } from '../suite/platforms.js'
-import { Stage } from '../suite/stage.js'
+import { PLATFORMS } from '../../support/platforms.js'
+import { Stage } from '../../support/stage.js'
 
 t.test('allowing the owner takes nothing from them, so an invitation still admits only a member', async (t) => {
   const stage = await Stage.start(t, PLATFORMS.telegram, { allowFrom: [] })

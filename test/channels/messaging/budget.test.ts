@@ -1,7 +1,7 @@
 import t from 'tap'
-import { steps } from '../../support/gateway.js'
-import { PLATFORMS } from '../suite/platforms.js'
-import { Stage } from '../suite/stage.js'
+import { PLATFORMS } from '../../support/platforms.js'
+import { steps } from '../../support/prompts.js'
+import { Stage } from '../../support/stage.js'
 
 /** Each paragraph fills most of a message. */
 const paragraphs = (count) => Array.from({ length: count }, (_, n) => `part${n} ${'x'.repeat(3000)}`).join('\n\n')

@@ -1,7 +1,7 @@
 import t from 'tap'
-import { steps } from '../../support/gateway.js'
-import { PLATFORMS } from '../suite/platforms.js'
-import { Stage } from '../suite/stage.js'
+import { PLATFORMS } from '../../support/platforms.js'
+import { steps } from '../../support/prompts.js'
+import { Stage } from '../../support/stage.js'
 
 const stage = await Stage.start(t, PLATFORMS.telegram, {}, (config, _gateway, fake) => {
   config.channels[0].allowFrom.push(fake.users.friend)

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs'
 import t from 'tap'
 import { Gateway } from '../../support/gateway.js'
-import { PLATFORMS } from '../suite/platforms.js'
-import { Stage } from '../suite/stage.js'
+import { PLATFORMS } from '../../support/platforms.js'
+import { Stage } from '../../support/stage.js'
 
 const LIBRARIES = ['telegraf', '@larksuiteoapi/node-sdk', '@whiskeysockets/baileys']
 

@@ -5,8 +5,8 @@ import { text } from 'node:stream/consumers'
 import t from 'tap'
 import { WebSocket, WebSocketServer } from 'ws'
 import { proxyAgents } from '../../../src/channels/messaging/proxy.js'
-import { listenOnLoopback } from '../../fakes/loopback.js'
 import { clearProxyVariables, startHttpProxy, startSocksProxy } from '../../fakes/proxy.js'
+import { listenOnLoopback } from '../../support/loopback.js'
 
 // TLS with a shared key needs no certificate.
 const KEY = Buffer.from('a key for tests')

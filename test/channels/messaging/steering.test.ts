@@ -1,6 +1,6 @@
 import t from 'tap'
-import { PLATFORMS } from '../suite/platforms.js'
-import { Stage } from '../suite/stage.js'
+import { PLATFORMS } from '../../support/platforms.js'
+import { Stage } from '../../support/stage.js'
 
 t.test('with steerWhileBusy a message joins the running turn, or queues if the agent declines it', async (t) => {
   const stage = await Stage.start(t, PLATFORMS.lark, { steerWhileBusy: true })

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import fc from 'fast-check'
 import t from 'tap'
-import { PLATFORMS } from '../suite/platforms.js'
-import { Stage } from '../suite/stage.js'
+import { PLATFORMS } from '../../support/platforms.js'
+import { Stage } from '../../support/stage.js'
 
 const ROUNDS = 50
 const CHATS = 10

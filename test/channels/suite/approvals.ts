@@ -1,5 +1,5 @@
-import { steps } from '../../support/gateway.js'
-import { Stage } from './stage.js'
+import { steps } from '../../support/prompts.js'
+import { Stage } from '../../support/stage.js'
 
 export function approvalsSuite(t, platform) {
   t.test('approvals', async (t) => {

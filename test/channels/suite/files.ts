@@ -1,9 +1,9 @@
 import { hash, randomBytes } from 'node:crypto'
 import { once } from 'node:events'
 import { basename } from 'node:path'
-import { steps } from '../../support/gateway.js'
+import { steps } from '../../support/prompts.js'
 import { attachedTo, PNG } from '../../support/samples.js'
-import { Stage } from './stage.js'
+import { Stage } from '../../support/stage.js'
 
 const MAX_BYTES = 400_000
 const file = (name, fault, bytes = randomBytes(200_000)) => ({ kind: 'file', name, bytes, fault })

@@ -1,4 +1,4 @@
-import { Stage } from './stage.js'
+import { Stage } from '../../support/stage.js'
 
 export function intakeSuite(t, platform) {
   t.test('intake', async (t) => {

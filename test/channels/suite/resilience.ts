@@ -1,6 +1,6 @@
 import { startHttpProxy, startSocksProxy } from '../../fakes/proxy.js'
 import { Gateway, TOKEN } from '../../support/gateway.js'
-import { Stage } from './stage.js'
+import { Stage } from '../../support/stage.js'
 
 export function resilienceSuite(t, platform) {
   t.test(

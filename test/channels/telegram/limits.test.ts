@@ -2,7 +2,7 @@ import { Agent, createServer } from 'node:http'
 import t from 'tap'
 import { MAX_ANSWER_BYTES } from '../../../src/base/capped.js'
 import { createCaller } from '../../../src/channels/telegram/api.js'
-import { listenOnLoopback } from '../../fakes/loopback.js'
+import { listenOnLoopback } from '../../support/loopback.js'
 import { isTelegrafTimeout, unrefTimers } from '../stray-timers.js'
 
 unrefTimers(isTelegrafTimeout)

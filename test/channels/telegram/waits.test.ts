@@ -1,7 +1,7 @@
 // The fake objects to any call in a chat that it has asked to wait.
 import t from 'tap'
-import { PLATFORMS } from '../suite/platforms.js'
-import { Stage } from '../suite/stage.js'
+import { PLATFORMS } from '../../support/platforms.js'
+import { Stage } from '../../support/stage.js'
 
 const stage = await Stage.start(t, PLATFORMS.telegram)
 const { fake, gateway } = stage

@@ -1,6 +1,7 @@
 import t from 'tap'
-import { Gateway, steps } from '../../support/gateway.js'
+import { Gateway } from '../../support/gateway.js'
 import { HttpClient } from '../../support/http-client.js'
+import { steps } from '../../support/prompts.js'
 
 const gateway = await Gateway.start(t, (config) => {
   config.protocol.agent.sessionsPerProcess = 100

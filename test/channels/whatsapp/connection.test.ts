@@ -5,8 +5,8 @@ import { createLog } from '../../../src/base/log.js'
 import { proxyAgents } from '../../../src/channels/messaging/proxy.js'
 import { clientVersion } from '../../../src/channels/whatsapp/client-version.js'
 import { Reconnector } from '../../../src/channels/whatsapp/reconnect.js'
-import { listenOnLoopback } from '../../fakes/loopback.js'
 import { startHttpProxy } from '../../fakes/proxy.js'
+import { listenOnLoopback } from '../../support/loopback.js'
 import { connected, setUp } from './harness.js'
 
 t.test('a closing that may pass is ridden out with the same login', async (t) => {

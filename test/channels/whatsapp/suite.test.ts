@@ -1,5 +1,5 @@
 import t from 'tap'
+import { PLATFORMS } from '../../support/platforms.js'
 import { channelSuite } from '../suite/index.js'
-import { PLATFORMS } from '../suite/platforms.js'
 
 channelSuite(t, PLATFORMS.whatsapp)

@@ -2,8 +2,8 @@
 
 import { createServer } from 'node:http'
 import { buffer } from 'node:stream/consumers'
+import { listenOnLoopback } from '../../support/loopback.js'
 import { readForm } from '../files.js'
-import { listenOnLoopback } from '../loopback.js'
 import { Refusal, unauthorized, Violation } from './refusals.js'
 
 const RATED = ['sendMessage', 'editMessageText', 'sendMessageDraft', 'sendPhoto', 'sendDocument']

@@ -2,7 +2,7 @@
 import { createServer } from 'node:http'
 import { text } from 'node:stream/consumers'
 import { stringify } from 'lossless-json'
-import { listenOnLoopback } from '../loopback.js'
+import { listenOnLoopback } from '../../support/loopback.js'
 import { SESSION_TIMEOUT } from './world.js'
 
 const LOGIN_ENDPOINTS = ['get_bot_qrcode', 'get_qrcode_status']

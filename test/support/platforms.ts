@@ -6,7 +6,7 @@
  */
 export const PLATFORMS = {
   telegram: {
-    start: async (options) => (await import('../../fakes/telegram.js')).startTelegram(options),
+    start: async (options) => (await import('../fakes/telegram.js')).startTelegram(options),
     longText: 5300,
     live: true,
     typing: true,
@@ -15,7 +15,7 @@ export const PLATFORMS = {
     remedy: /BotFather/,
   },
   wechat: {
-    start: async (options) => (await import('../../fakes/wechat.js')).startWechat(options),
+    start: async (options) => (await import('../fakes/wechat.js')).startWechat(options),
     longText: 5300,
     typing: true,
     idempotent: true,
@@ -23,7 +23,7 @@ export const PLATFORMS = {
     remedy: /tia-gateway login chat/,
   },
   whatsapp: {
-    start: async (options) => (await import('../../fakes/whatsapp.js')).startWhatsapp(options),
+    start: async (options) => (await import('../fakes/whatsapp.js')).startWhatsapp(options),
     longText: 70_000,
     typing: true,
     idempotent: true,
@@ -32,7 +32,7 @@ export const PLATFORMS = {
     remedy: /tia-gateway login chat/,
   },
   lark: {
-    start: async (options) => (await import('../../fakes/lark.js')).startLark(options),
+    start: async (options) => (await import('../fakes/lark.js')).startLark(options),
     longText: 32_000,
     live: true,
     buttons: true,

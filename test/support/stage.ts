@@ -1,4 +1,4 @@
-import { Gateway } from '../../support/gateway.js'
+import { Gateway } from './gateway.js'
 
 const MEMBERS = 40
 
