@@ -65,6 +65,30 @@ t.test('a long answer in the web chat', NEEDS_BROWSER, async (t) => {
     t.same(await chat.answers.locator('pre, p').allTextContents(), [code, line])
   })
 
+  const FENCE = '```'
+  const oddities = {
+    'a fence that opens a list item': `1. ${FENCE}sh\n   ls\n   ${FENCE}`,
+    'a line that begins with code in three backticks': `${FENCE}ls${FENCE} lists files.`,
+    'an indented fence within code': `${FENCE}js\nconst marks = [\n    ${FENCE}\n]\n${FENCE}`,
+  }
+  for (const [name, oddity] of Object.entries(oddities)) {
+    t.test(`is not cut within code after ${name}`, async (t) => {
+      const code = items.slice(0, 400).join('\n\n')
+      const chat = await show(t, `${oddity}\n\n${FENCE}\n${code}\n${FENCE}\n\n**End**`)
+      t.ok((await chat.answers.locator('pre').last().textContent()) === code)
+      t.same(await chat.answers.locator('strong').allTextContents(), ['End'])
+    })
+  }
+
+  t.test('never takes back what it has drawn as it streams', async (t) => {
+    const chat = await visit(t)
+    const lines = (count) => `${items.slice(0, count).join('\n')}\n`
+    await chat.send(steps(`Intro\n\n${FENCE}\n${lines(300)}`, 1500, lines(100), 300))
+    const code = await chat.answers.locator('.markdown pre').elementHandle()
+    await chat.settled()
+    t.ok(await code.evaluate(({ isConnected }) => isConnected))
+  })
+
   t.test('shows its footnotes as written, where a short one lists them', async (t) => {
     const around = (middle) => `Claim[^1]\n\n${middle}\n\n[^1]: The source`
     const chat = await show(t, around(items.join('\n\n')))

@@ -1,4 +1,4 @@
-const FENCE = /^\s*(`{3,}|~{3,})(.*)/
+const FENCE = /^(\s*(?:[-*+] +|\d+[.)] +)?)(`{3,}(?![^`]*`)|~{3,})(.*)/
 const CONTINUES_BLOCK = /^(\s|[-*+>]\s|\d+[.)]\s|$)/
 const TABLE_RULE = /^(?=.*\|)(?=.*-)[\s|:-]+$/
 
@@ -13,6 +13,21 @@ export interface Block {
   prose: number
 }
 
+interface Fence {
+  /** Spaces, or the marker of a list item. */
+  lead: string
+  marks: string
+  info: string
+}
+
+function fenceIn(line: string): Fence | undefined {
+  const [, lead = '', marks, info = ''] = FENCE.exec(line) ?? []
+  return marks ? { lead, marks, info } : undefined
+}
+
+const closes = ({ lead, marks, info }: Fence, open: Fence): boolean =>
+  marks.startsWith(open.marks) && !(lead + info).trim() && lead.length < open.lead.length + 4
+
 /**
  * Cuts Markdown where a blank line surely ends a block, so that only the last piece is parsed again as it grows.
  * A list, table or paragraph that is longer than a slice is also cut between its lines.
@@ -20,11 +35,11 @@ export interface Block {
 export function blocksOf(markdown: string): Block[] {
   let block = { text: '', prose: 0 }
   const blocks = [block]
-  let openFence: string | undefined
+  let openFence: Fence | undefined
   let tableHead = ''
   let previous = '\n'
   for (const line of markdown.match(/[^\n]*\n|[^\n]+/g) ?? []) {
-    const [, fence, rest] = FENCE.exec(line) ?? []
+    const fence = fenceIn(line)
     const afterBlank = !previous.trim()
     if (afterBlank || fence) tableHead = ''
     const isDue = (afterBlank && !CONTINUES_BLOCK.test(line)) || (block.prose > SLICE && /^\S/.test(line))
@@ -37,7 +52,7 @@ export function blocksOf(markdown: string): Block[] {
       block.prose += line.length
       if (!tableHead && TABLE_RULE.test(line)) tableHead = previous + line
       openFence = fence
-    } else if (fence?.startsWith(openFence) && !rest?.trim()) openFence = undefined
+    } else if (fence && closes(fence, openFence)) openFence = undefined
     previous = line
   }
   return [...joined(blocks.slice(0, -1)), block]

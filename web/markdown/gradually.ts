@@ -20,7 +20,9 @@ export function useGradually(blocks: Block[]): Block[] {
 
   useEffect(() => {
     if (beyond > 0) void ownFrame().then(() => setDrawn(beyond))
-  }, [beyond])
+    // Or a stream that outgrows its slice would take its last block off the page for a frame.
+    else setDrawn(blocks.length - 1)
+  }, [beyond, blocks.length])
 
   return beyond > 0 ? blocks.slice(0, beyond) : blocks
 }
