@@ -1,4 +1,6 @@
+import { join } from 'node:path'
 import t from 'tap'
+import { Store } from '../../src/store/store.js'
 import { Gateway, TOKEN } from '../support/gateway.js'
 import { PLATFORMS } from '../support/platforms.js'
 
@@ -29,4 +31,18 @@ t.test('a phone number is one person, however it is typed', async (t) => {
   await dashboard('changeAccess', 'wa', '+1-202-555-0101', 'allow')
   const { channels } = (await dashboard('channels')).result
   t.same(rolesOf(channels.find(({ id }) => id === 'wa').people), [`${OWNER} owner`, `${FRIEND} member`])
+
+  await t.test('also in a row that was stored as typed', async (t) => {
+    const path = join(gateway.folder, 'gateway.db')
+    await gateway.kill()
+    const store = await Store.open(path)
+    store.tables.people.set('wa', { id: '+1 202 555 0100', role: 'revoked' })
+    store.tables.people.set('wa', { id: '+1 202 555 0101', role: 'owner' })
+    store.close()
+    await gateway.start()
+    t.same(await listed(), [`${OWNER} revoked`, `${FRIEND} owner`])
+    await access('allow', 'wa', '+1 202 555 0100')
+    await access('revoke', 'wa', '+1 202 555 0101')
+    t.same(await listed(), [`${OWNER} owner`, `${FRIEND} revoked`])
+  })
 })

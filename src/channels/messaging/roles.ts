@@ -22,15 +22,18 @@ export function everyoneListed(
     ...from('platform', 'owner', [platform.owner]),
     ...from('config', 'owner', [ownerUserId ?? allowFrom[0]]),
   ]
-  const byCommand = stored
-    .map((person): Listed => ({ ...person, id: normalized(person.id), source: 'command' }))
-    // Being allowed by a command takes nothing from someone who is an owner anyway.
-    .filter(({ id, role }) => role !== 'member' || !owners.some((owner) => owner.id === id))
+  const rows = stored.map((person): Listed => ({ ...person, id: normalized(person.id), source: 'command' }))
+  // Being allowed by a command takes nothing from someone who is an owner anyway.
+  const byCommand = thoseThatCount(rows).filter(
+    ({ id, role }) => role !== 'member' || !owners.some((owner) => owner.id === id),
+  )
   return [...byCommand, ...owners, ...from('config', 'member', allowFrom)]
 }
 
-const thoseThatCount = (listed: Listed[]): Listed[] =>
-  listed.filter((person) => listed.find(({ id }) => id === person.id) === person)
+function thoseThatCount(listed: Listed[]): Listed[] {
+  const seen = new Set<string>()
+  return listed.filter(({ id }) => !seen.has(id) && seen.add(id))
+}
 
 /** Each person once, with the entry that counts, and `*` if all are admitted. */
 export function whoIsAdmitted(listed: Listed[], settings: MessagingSettings): Admitted[] {
