@@ -50,6 +50,13 @@ t.test('in a terminal', { skip: NO_TMUX }, async (t) => {
     })
   }
 
+  t.test('"/approve" at a question that is no approval does not allow the next', async (t) => {
+    const questions = [inquiry('first'), approval('second')]
+    const { tmux, ended } = await overtaken('unoffered', questions, { typed: '/approve', elsewhere: 'early' })
+    await tmux.answer('No request is waiting for that answer.', '/deny')
+    t.match((await ended).text, /outcome:reject_once$/)
+  })
+
   t.test('a prompt that was begun before a question stays a prompt', async (t) => {
     const questions = [approval('first'), inquiry('second')]
     const { socket, tmux, ended } = await overtaken('prompt', questions, { typed: 'next', elsewhere: '/approve' })

@@ -1,6 +1,7 @@
 import type { NamedAnswer } from '../../chat/messages.js'
 import type { Question } from '../../chat/turn-events.js'
 import { parseCommand } from '../../sessions/commands/table.js'
+import { OPTION_ID } from '../../sessions/commands/turn-commands.js'
 
 /** What a line answers to this question, unless it is a prompt or some other command. */
 export function answerIn(line: string, question: Question | undefined): NamedAnswer | undefined {
@@ -13,8 +14,8 @@ export function answerIn(line: string, question: Question | undefined): NamedAns
 function optionPicked(line: string, { options }: Question): string | undefined {
   const command = parseCommand(line)
   if (command?.name === 'deny') return 'deny'
-  if (command?.name === 'approve')
-    return options.find(({ id }) => id === (command.argument.toLowerCase() || 'once'))?.id
+  // Also if this question does not offer it, as the next one may.
+  if (command?.name === 'approve') return OPTION_ID.exec(command.argument.toLowerCase() || 'once')?.[0]
   const typed = line.normalize('NFKC').trim()
   return /^\d+$/.test(typed) ? options[Number(typed) - 1]?.id : undefined
 }

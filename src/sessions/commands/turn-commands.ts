@@ -7,6 +7,8 @@ import type { CommandContext, CommandResult, Refused } from './context.js'
 
 const MAX_LISTED = 20
 
+export const OPTION_ID = /^(once|always|deny|\d+)$/
+
 export async function cancel({ conversation, message, say }: CommandContext): Promise<string> {
   const { work } = conversation
   const meant = ({ seq, chat }: StoredMessage): boolean => seq < message.seq && chat === message.chat
@@ -46,7 +48,7 @@ export function approve(context: CommandContext): string | Refused {
     return conversation.turn?.questions.takeNamed(message) ?? { outcome: 'refused', note: say.approval.nothingOpen }
   const words = context.argument.toLowerCase().split(/\s+/).filter(Boolean)
   const [optionId = 'once', ...others] = words.filter((word) => !isQuestionId(word))
-  const known = /^(once|always|deny|\d+)$/.test(optionId) && others.length === 0
+  const known = OPTION_ID.test(optionId) && others.length === 0
   return known ? answer(context, optionId, words.find(isQuestionId)) : say.commands.usage('/approve [always]')
 }
 
