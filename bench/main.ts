@@ -14,6 +14,10 @@ const words = process.argv.slice(2)
 const chosen = [...state, ...turns, ...viewers, ...messaging, ...content, ...web].filter(({ name }) =>
   words.every((word) => name.includes(word)),
 )
+if (chosen.length === 0) {
+  console.error(`No scenario has "${words.join(' ')}" in its name. docs/performance.md lists them.`)
+  process.exit(1)
+}
 const rounded = (value) => (value === undefined ? '' : Number(value.toPrecision(3)))
 
 console.log(

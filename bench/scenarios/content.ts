@@ -40,16 +40,23 @@ const files = Object.keys(PLATFORMS).map((name) => ({
   },
 }))
 
+/** In order. Markup may add words of its own, and drop the short name of a code's language. */
+function assertKeepsWords(shown, source) {
+  let at = 0
+  for (const word of source.replace(/\(https:.*?\)/g, '').match(/[a-z]{3,}/g)) {
+    at = shown.indexOf(word, at) + 1
+    assert.ok(at, `"${word}" is missing`)
+  }
+}
+
 const markups = ['telegram-html', 'wechat-markdown', 'lark-markdown', 'whatsapp'].map((markup) => ({
   name: `${markup}: kB of Markdown`,
   size: 100,
   async run(_scope, size) {
-    const text = `${markdown(size * 1000)}finale`
-    const once = () =>
-      assert.match(
-        render([{ type: 'markdown', text }], { markup, maxText: { length: 4000, unit: 'utf16' } }).at(-1).text,
-        /finale$/,
-      )
+    const text = markdown(size * 1000)
+    const once = () => render([{ type: 'markdown', text }], { markup, maxText: { length: 4000, unit: 'utf16' } })
+    const shown = once().map((part) => part.text)
+    assertKeepsWords(shown.join('\n'), text)
     return { 'ms a kB': median(await timesOf(range(7), once)) / size }
   },
 }))

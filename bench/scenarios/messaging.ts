@@ -23,6 +23,7 @@ async function roundTrip(phone) {
   })
   const writtenAt = microseconds()
   const promptedAt = Number(await phone.ask('clock 1'))
+  assert.ok(writtenAt < promptedAt && promptedAt < shownAt)
   return { toPrompt: (promptedAt - writtenAt) / 1000, toSend: (shownAt - promptedAt) / 1000 }
 }
 
@@ -59,7 +60,8 @@ const scenariosOf = (name) => [
       const before = cpuMs(pid)
       for (const phone of phones) await phone.write(`stream ${size / 2}`)
       for (const phone of phones) await phone.sees(`w${size / 2 - 1}`)
-      for (const phone of phones) assert.equal(phone.texts.join(' ').match(/w\d+/g).length, size / 2)
+      const words = range(size / 2).map((n) => `w${n}`)
+      for (const phone of phones) assert.deepEqual(phone.texts.join(' ').match(/w\d+/g), words)
       return { 'CPU µs a chunk': ((cpuMs(pid) - before) * 1000) / (2 * size) }
     },
   },
