@@ -1,7 +1,6 @@
 #!/usr/bin/env node
-import module from 'node:module'
+import { cacheCompiledCode } from '../src/base/compile-cache.js'
 
-// Where Node has it, this saves the compiling at every start but the first. It holds for what loads later.
-module.enableCompileCache?.()
+cacheCompiledCode()
 const { main } = await import('../src/cli/main.js')
 await main(process.argv)

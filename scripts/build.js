@@ -5,7 +5,7 @@ import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'no
 import { createRequire } from 'node:module'
 import { brotliCompressSync, constants, gzipSync } from 'node:zlib'
 import { build } from 'esbuild'
-import { httpByRequire, leanFastify, withoutZodLocales } from './slimming.js'
+import { byRequire, leanFastify, withoutZodLocales } from './slimming.js'
 
 const common = { platform: 'node', format: 'esm', target: 'node20.20', logLevel: 'warning' }
 
@@ -44,7 +44,7 @@ function bundle(entryPoints) {
     legalComments: 'none',
     mainFields: ['module', 'main'],
     external: EXTERNAL,
-    plugins: [leanFastify, httpByRequire, withoutZodLocales],
+    plugins: [leanFastify, byRequire, withoutZodLocales],
     // Without the global, the ACP SDK yields with `setImmediate`. With it, each session thread would load all of undici.
     define: { MessageChannel: 'undefined' },
     banner: {

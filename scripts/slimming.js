@@ -22,15 +22,18 @@ export const leanFastify = {
   },
 }
 
-/** An import reads every export, and that of `WebSocket` loads all of undici. `require` reads only what is used. */
-export const httpByRequire = {
-  name: 'http-by-require',
+/**
+ * `require` reads only the exports that are used. An import of `http` reads all, and its `WebSocket` loads undici; one
+ * of Lark's SDK first searches its 6 MB for their names.
+ */
+export const byRequire = {
+  name: 'by-require',
   setup(bundler) {
-    bundler.onResolve({ filter: /^(node:)?http$/ }, ({ kind }) =>
-      kind === 'import-statement' ? { path: 'http', namespace: 'required' } : undefined,
+    bundler.onResolve({ filter: /^((node:)?http|@larksuiteoapi\/node-sdk)$/ }, ({ kind, path }) =>
+      kind === 'import-statement' ? { path, namespace: 'required' } : undefined,
     )
-    bundler.onLoad({ filter: /./, namespace: 'required' }, () => ({
-      contents: "module.exports = require('node:http')",
+    bundler.onLoad({ filter: /./, namespace: 'required' }, ({ path }) => ({
+      contents: `module.exports = require('${path}')`,
     }))
   },
 }

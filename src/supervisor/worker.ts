@@ -1,10 +1,9 @@
 // The entry of every worker thread. Each kind loads only its own code.
-import module from 'node:module'
 import { workerData } from 'node:worker_threads'
+import { cacheCompiledCode } from '../base/compile-cache.js'
 import type { WorkerData } from './spawn-thread.js'
 
-// The cache is each thread's own affair: the main thread's does not hold here.
-module.enableCompileCache?.()
+cacheCompiledCode()
 const task: WorkerData = workerData
 
 if (task.kind === 'channel') {
