@@ -1,21 +1,23 @@
 // `node build/bench/soak.js [MINUTES]`: steady load on HTTP, WebSocket and Telegram, with chats coming and going.
 import assert from 'node:assert/strict'
 import { execFileSync } from 'node:child_process'
-import { statSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { DAY, MINUTE, SECOND } from '../src/base/time.js'
+import { aimAtMost } from '../test/support/aims.js'
 import { TOKEN } from '../test/support/gateway.js'
 import { CLIENTS } from './clients.js'
 import { fillHistory } from './history.js'
 import { sentence } from './inputs.js'
-import { handles, range, residentMb, scoped } from './measure.js'
+import { handles, median, range, residentMb, scoped } from './measure.js'
 import { startStage } from './scenarios/messaging.js'
 
 const MINUTES = Number(process.argv[2] ?? 30)
 const TURNS_A_CHAT = 20
 /** About what the load below makes. */
 const TURNS_A_SECOND = 32
+/** From the first half to the second. Memory moves by a tenth between collections. */
+const MAX_DRIFT = 1.15
 
 await scoped(async (scope) => {
   const stage = await startStage(scope, 'telegram', (config) => {
@@ -43,24 +45,38 @@ await scoped(async (scope) => {
     }
   }
 
-  function report(minute) {
+  const megabytesIn = (path) => Number.parseInt(execFileSync('du', ['-sk', join(gateway.folder, path)]), 10) / 1024
+
+  function sample() {
     const { pid } = gateway.process
-    const database = statSync(join(gateway.folder, 'gateway.db')).size / 2 ** 20
-    const rest = Number.parseInt(execFileSync('du', ['-sk', gateway.folder]), 10) / 1024 - database
-    console.log(
-      `| ${[minute, turns, ...[residentMb(pid), handles(pid), database, rest].map(Math.round)].join(' | ')} |`,
-    )
+    const log = megabytesIn('logs')
+    return {
+      'Resident, MB': residentMb(pid),
+      Handles: handles(pid),
+      'Disk, MB': megabytesIn('.') - log,
+      'Log, MB': log,
+    }
   }
 
-  console.log('| Minute | Turns | Resident, MB | Handles | Database, MB | Other files, MB |\n|---|---|---|---|---|---|')
+  const row = (cells) => console.log(`| ${cells.join(' | ')} |`)
+  const columns = ['Minute', 'Turns', ...Object.keys(sample())]
+  row(columns)
+  row(columns.map(() => '---'))
   const load = Promise.all([
     ...range(4).flatMap(() => Object.values(CLIENTS).map((open) => keepTalking(open, 250))),
     ...range(2).map(() => keepTalking(() => stage.phone(), 3100)),
   ])
+  const samples = []
   for (const step of range(6)) {
     await Promise.race([sleep((MINUTES * MINUTE) / 6), load])
-    report(((step + 1) * MINUTES) / 6)
+    samples.push(sample())
+    row([((step + 1) * MINUTES) / 6, turns, ...Object.values(samples[step]).map(Math.round)])
   }
   await load
+  // The log is meant to grow, up to its cap.
+  for (const figure of ['Resident, MB', 'Handles', 'Disk, MB']) {
+    const values = samples.map((taken) => taken[figure])
+    aimAtMost(MAX_DRIFT * median(values.slice(0, 3)), median(values.slice(3)), `"${figure}" in the second half`)
+  }
 })
 process.exit()

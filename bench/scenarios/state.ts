@@ -11,23 +11,36 @@ const medianMs = async (count, work) => median(await timesOf(range(count), work)
 
 const gatewayWith = async (scope, chats, turns) => fillHistory(await createGateway(scope).start(), chats, turns)
 
-async function startAndTurns(gateway) {
-  const starts = []
-  for (const _ of range(7)) {
-    await gateway.kill()
-    starts.push(await timed(() => gateway.start()))
+/** They take turns, so that the machine's changing pace slows all alike. Returns each one's figures. */
+async function startAndTurns(gateways) {
+  const runs = gateways.map((gateway) => ({ gateway, starts: [], turns: [] }))
+  for (const _ of range(11)) {
+    for (const { gateway, starts } of runs) {
+      await gateway.kill()
+      starts.push(await timed(() => gateway.start()))
+      await sleep(500)
+    }
   }
   await sleep(2000)
-  const idle = memoryMb(gateway.process.pid)
-  const chat = await CLIENTS.http(gateway, 'stored-0')
-  const turn = await medianMs(1000, async (n) => assert.equal(await chat.ask(`echo ${n}`), String(n)))
-  return { 'start ms': median(starts), 'idle MB': idle, 'turn p50 ms': turn }
+  const idle = gateways.map((gateway) => memoryMb(gateway.process.pid))
+  for (const _ of range(10)) {
+    for (const { gateway, turns } of runs) {
+      const chat = await CLIENTS.http(gateway, 'stored-0')
+      turns.push(...(await timesOf(range(100), async (n) => assert.equal(await chat.ask(`echo ${n}`), String(n)))))
+    }
+  }
+  return runs.map(({ starts, turns }, n) => ({
+    'start ms': median(starts),
+    'idle MB': idle[n],
+    'turn p50 ms': median(turns),
+  }))
 }
 
 export default [
-  { name: 'an empty store', run: async (scope) => startAndTurns(await gatewayWith(scope, 0, 0)) },
+  { name: 'an empty store', run: async (scope) => (await startAndTurns([await gatewayWith(scope, 0, 0)]))[0] },
   {
     name: 'from kill -9 to the next answer',
+    aims: { ms: 1000 },
     async run(scope) {
       const gateway = await createGateway(scope).start()
       const restart = async (n) => {
@@ -39,13 +52,23 @@ export default [
     },
   },
   {
-    name: 'messages in the store',
+    name: 'messages in the store, in times an empty one',
     size: 100_000,
-    run: async (scope, size) => startAndTurns(await gatewayWith(scope, 1000, size / 2000)),
+    aims: { start: 1.2, turn: 1.2 },
+    async run(scope, size) {
+      // Half are prompts, and half their answers.
+      const [full, empty] = await startAndTurns([
+        await gatewayWith(scope, 1000, size / 2000),
+        await gatewayWith(scope, 0, 0),
+      ])
+      const relative = (figure) => full[figure] / empty[figure]
+      return { start: relative('start ms'), 'idle memory': relative('idle MB'), turn: relative('turn p50 ms') }
+    },
   },
   {
     name: 'idle conversations',
     size: 1000,
+    aims: { 'added MB': 50 },
     async run(scope, size) {
       const gateway = await createGateway(scope, (config) => {
         config.gateway.maxConcurrentSessions = 10
@@ -83,13 +106,16 @@ export default [
     async run(scope) {
       const gateway = await createGateway(scope).start()
       const bare = await medianMs(15, () => execFileSync(process.execPath, ['-e', '0']))
-      const relative = async (arg) => [
-        arg,
-        (await medianMs(15, () =>
-          execFileSync(process.execPath, [BIN, arg], { env: gateway.home.env, cwd: gateway.home.path }),
-        )) / bare,
-      ]
-      return Object.fromEntries([await relative('--version'), await relative('--help'), await relative('status')])
+      const relative = async (arg, expected) => {
+        const options = { env: gateway.home.env, cwd: gateway.home.path, encoding: 'utf8' }
+        const run = () => assert.match(execFileSync(process.execPath, [BIN, arg], options), expected)
+        return (await medianMs(15, run)) / bare
+      }
+      return {
+        '--version': await relative('--version', /^\d+\.\d+\.\d+/),
+        '--help': await relative('--help', /onboard/),
+        status: await relative('status', /channel\/http/),
+      }
     },
   },
 ]

@@ -74,6 +74,7 @@ function scenariosOf(channel, protocolName) {
   const crowd = {
     name: 'chats at once',
     size: protocolName === 'llm' ? 50 : 100,
+    aims: { 'lag p99 ms': 100 },
     async run(scope, size) {
       const { chats, pid } = await warmChats(scope, size)
       const { lags, onDelta } = lagMeter()

@@ -8,6 +8,10 @@ import { median, quantile, range, timed } from '../measure.js'
 const TYPED = 'the quick brown fox '.repeat(5)
 
 async function run(scope, size) {
+  if (NEEDS_BROWSER.skip) {
+    console.error(`The web chat is not timed: ${NEEDS_BROWSER.skip}.`)
+    return {}
+  }
   const { gateway, visit } = await startWeb(scope)
   const chat = await visit(scope)
   const { page } = chat
@@ -42,4 +46,4 @@ async function run(scope, size) {
   }
 }
 
-export default NEEDS_BROWSER.skip ? [] : [{ name: 'messages in the web chat', size: 50, run }]
+export default [{ name: 'messages in the web chat', size: 50, run }]

@@ -1,9 +1,10 @@
 import { mkdtempSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
+import { aimAtMost } from '../support/aims.js'
 import { breachesIn, COUNTED_APART, check } from './check.js'
 
-/** Prints the counts, and keeps the evidence of a run that failed. Returns the exit status. */
+/** Prints the counts, and keeps the evidence of a run that failed. Sets the exit status. */
 export function report({ log, ...record }, { seed, seconds }) {
   const found = check(record)
   const jobs = record.chats.flatMap((chat) => chat.jobs)
@@ -24,14 +25,16 @@ export function report({ log, ...record }, { seed, seconds }) {
   const exposed = record.chats.filter(({ hasGap }) => hasGap).flatMap((chat) => chat.jobs)
   console.log(`${exposed.length} messages went through a WeChat that repeats nothing`)
   for (const [what, times] of Object.entries(record.recoveries).sort()) {
-    console.log(`Serving again, ${what}: ${times.toSorted((a, b) => a - b).join(', ')} ms`)
+    const sorted = times.toSorted((a, b) => a - b)
+    console.log(`Serving again, ${what}: ${sorted.join(', ')} ms`)
+    aimAtMost(what.startsWith('gateway') ? 1000 : 500, sorted[sorted.length >> 1], `the median for "${what}"`)
   }
 
   const breaches = breachesIn(found)
-  if (breaches.length === 0) return 0
+  if (breaches.length === 0) return
   const folder = mkdtempSync(join(tmpdir(), 'chaos-'))
   writeFileSync(join(folder, 'record.json'), JSON.stringify(record))
   writeFileSync(join(folder, 'gateway.log'), log.join('\n'))
   console.log(`${breaches.slice(0, 50).join('\n')}\nThe record and the gateway's log are in ${folder}.`)
-  return 1
+  process.exitCode = 1
 }

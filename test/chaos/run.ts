@@ -1,4 +1,4 @@
-// `npm run chaos`. Exits 1 if any count that must be 0 is not.
+// `npm run chaos`. Exits 1 if any count that must be 0 is not, or a recovery is slower than its aim.
 import { Command, InvalidArgumentError } from 'commander'
 import { campaign } from './campaign.js'
 import { report } from './report.js'
@@ -34,5 +34,7 @@ async function leave(status) {
 process.once('SIGINT', () => leave(130))
 await campaign({ teardown: (step) => teardowns.push(step) }, size, onProgress)
   .then((record) => report(record, { seed: size.seed, seconds: seconds() }))
-  .catch((error) => console.error(error) ?? 1)
-  .then(leave)
+  .then(
+    () => leave(process.exitCode),
+    (error) => console.error(error) ?? leave(1),
+  )
