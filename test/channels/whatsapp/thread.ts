@@ -5,6 +5,8 @@ import { parentPort, workerData } from 'node:worker_threads'
 import { createLog } from '../../../src/base/log.js'
 import whatsapp from '../../../src/channels/whatsapp/connector.js'
 
+parentPort.on('message', (order) => order === 'exit' && process.exit())
+
 const connector = await whatsapp.open({
   channelId: 'whatsapp-main',
   settings: workerData,
