@@ -1,4 +1,4 @@
-import { randomUUID } from 'node:crypto'
+import { randomBytes } from 'node:crypto'
 import { once } from 'node:events'
 import { createServer } from 'node:http'
 import type { AddressInfo } from 'node:net'
@@ -48,7 +48,7 @@ export function toolServerAt(url: string, authorization: string, overHttp: boole
 /** Offers tools to one session, under a token of its own: in a shared process too, it reaches only its own chat. */
 export async function offerTools(tools: ChatTool[], overHttp: boolean): Promise<ToolOffer> {
   const url = await toolsUrl()
-  const authorization = `Bearer ${randomUUID()}`
+  const authorization = `Bearer ${randomBytes(24).toString('base64url')}`
   toolsByAuthorization.set(authorization, tools)
   return {
     server: toolServerAt(url, authorization, overHttp),
