@@ -104,3 +104,9 @@ export function appendEvent(events: TurnEvent[], event: TurnEvent): void {
 
 export const textIn = (events: readonly TurnEvent[]): string =>
   events.map((event) => (event.type === 'text' ? event.text : '')).join('')
+
+/** The id of the option that a text picks by its number, in digits of any width. */
+export function optionNumbered({ options }: Question, text: string): string | undefined {
+  const typed = text.normalize('NFKC').trim()
+  return /^\d+$/.test(typed) ? options[Number(typed) - 1]?.id : undefined
+}

@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto'
 import { excerpt } from '../base/text.js'
 import type { Sender, StoredMessage } from '../chat/messages.js'
 import type { Phrases } from '../chat/phrases/index.js'
-import type { Answered, Question, TurnEvent } from '../chat/turn-events.js'
+import { type Answered, optionNumbered, type Question, type TurnEvent } from '../chat/turn-events.js'
 
 export type Verdict = Pick<Answered, 'optionId' | 'allowed' | 'verdict'> & { words?: string }
 
@@ -108,9 +108,8 @@ export class Questions {
   }
 
   #takeWords(open: Open, message: StoredMessage): string | undefined {
-    const typed = message.text.length < 10 ? message.text.normalize('NFKC').trim() : ''
-    const picked = /^\d+$/.test(typed) ? open.question.options[Number(typed) - 1] : undefined
-    if (picked) return this.answer(message, picked.id)
+    const picked = message.text.length < 10 ? optionNumbered(open.question, message.text) : undefined
+    if (picked) return this.answer(message, picked)
     if (open.question.tool || !mayAnswer(message.sender, this.#options.sender)) return undefined
     const verdict = this.#heard(message.text)
     open.close(verdict, message)

@@ -1,5 +1,5 @@
 import type { NamedAnswer } from '../../chat/messages.js'
-import type { Question } from '../../chat/turn-events.js'
+import { optionNumbered, type Question } from '../../chat/turn-events.js'
 import { parseCommand } from '../../sessions/commands/table.js'
 import { OPTION_ID } from '../../sessions/commands/turn-commands.js'
 
@@ -11,11 +11,10 @@ export function answerIn(line: string, question: Question | undefined): NamedAns
   return question.tool || parseCommand(line) ? undefined : { questionId: question.id, text: line }
 }
 
-function optionPicked(line: string, { options }: Question): string | undefined {
+function optionPicked(line: string, question: Question): string | undefined {
   const command = parseCommand(line)
   if (command?.name === 'deny') return 'deny'
   // Also if this question does not offer it, as the next one may.
   if (command?.name === 'approve') return OPTION_ID.exec(command.argument.toLowerCase() || 'once')?.[0]
-  const typed = line.normalize('NFKC').trim()
-  return /^\d+$/.test(typed) ? options[Number(typed) - 1]?.id : undefined
+  return optionNumbered(question, line)
 }
