@@ -21,7 +21,7 @@ export class Link<Out, In> implements ActorRef<Out> {
   readonly #port: Port
   readonly #receive: (message: In) => void
   readonly #coalescing: Coalescing<Out> | undefined
-  readonly #lastByKey = new Map<unknown, Out>()
+  #lastByKey = new Map<unknown, Out>()
   #batch: Out[] = []
   #transfer: Transferable[] = []
   #inFlight = 0
@@ -63,7 +63,8 @@ export class Link<Out, In> implements ActorRef<Out> {
   #forgetBatch(): void {
     this.#batch = []
     this.#transfer = []
-    if (this.#lastByKey.size > 0) this.#lastByKey.clear()
+    // Not `clear`, whose garbage only a full collection frees.
+    if (this.#lastByKey.size > 0) this.#lastByKey = new Map()
   }
 
   #absorbed(message: Out): boolean {

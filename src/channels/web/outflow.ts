@@ -38,7 +38,6 @@ export class Outflow {
     this.#write = write
   }
 
-  /** Takes the frame over. */
   push(frame: Frame): void {
     if (this.#socket.destroyed) return
     const last = this.#backlog.at(-1)
@@ -50,7 +49,7 @@ export class Outflow {
       last.request === frame.request &&
       last.delta.length < PIECE_LENGTH
     ) {
-      last.delta += frame.delta
+      this.#backlog[this.#backlog.length - 1] = { ...last, delta: last.delta + frame.delta }
       this.#weight += frame.delta.length
     } else {
       this.#weight += weightOf(frame)

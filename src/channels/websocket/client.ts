@@ -42,9 +42,8 @@ export class Client {
 
   /** `onRead` is called once the client has the frame, and never if the socket fails first. */
   send(frame: Frame, onRead?: () => void): void {
-    const own = { ...frame }
-    if (onRead) this.#whenRead.set(own, onRead)
-    this.#outflow.push(own)
+    if (onRead) this.#whenRead.set(frame, onRead)
+    this.#outflow.push(frame)
   }
 
   close(): void {

@@ -45,7 +45,7 @@ export class Wire implements Stream {
   readonly writable: WritableStream<AnyMessage>
   readonly #stdout: Readable
   readonly #listener: WireListener
-  readonly #joined = new Map<string, TextChunk>()
+  #joined = new Map<string, TextChunk>()
   /** Set while the SDK waits for a message. */
   #reader: ReadableStreamDefaultController<AnyMessage> | undefined
   #lines: string[] = []
@@ -144,6 +144,7 @@ export class Wire implements Stream {
 
   #flushText(): void {
     for (const [sessionId, chunk] of this.#joined) this.#listener.onText(sessionId, chunk)
-    this.#joined.clear()
+    // Not `clear`, whose garbage only a full collection frees.
+    if (this.#joined.size > 0) this.#joined = new Map()
   }
 }
