@@ -8,6 +8,7 @@ import type { Services } from './services.js'
 import { type SessionThread, spawnThread } from './spawn-thread.js'
 import { TurnRates } from './turn-rates.js'
 
+const DEFAULT_THREADS = Math.min(4, availableParallelism() - 1)
 /** Each thread has its own agent processes, so unless a number is configured, one is filled before another is opened. */
 const CONVERSATIONS_BEFORE_NEXT_THREAD = 50
 /** Long enough for a conversation to take the warm process, before the next is started or that one let go. */
@@ -64,8 +65,7 @@ export class SessionThreads {
   /** Where the next conversation will go. */
   next(): Carrier {
     const configured = this.#services.config.gateway.sessionThreads
-    const maxShared =
-      configured === 'each' ? Number.POSITIVE_INFINITY : (configured ?? Math.min(4, availableParallelism() - 1))
+    const maxShared = configured === 'each' ? Number.POSITIVE_INFINITY : (configured ?? DEFAULT_THREADS)
     const fillTo = configured ? 1 : CONVERSATIONS_BEFORE_NEXT_THREAD
     const shared = this.carriers.filter(({ exclusive, outdated }) => !exclusive && !outdated)
     const withRoom = shared.find(({ conversations }) => conversations.size < fillTo)
