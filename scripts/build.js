@@ -5,6 +5,7 @@ import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'no
 import { createRequire } from 'node:module'
 import { brotliCompressSync, constants, gzipSync } from 'node:zlib'
 import { build } from 'esbuild'
+import { mergingChunks } from './merging.js'
 import { byRequire, leanFastify, withoutZodLocales } from './slimming.js'
 
 const common = { platform: 'node', format: 'esm', target: 'node20.20', logLevel: 'warning' }
@@ -16,12 +17,23 @@ const EXTERNAL = Object.keys(JSON.parse(readFileSync('package.json', 'utf8')).de
 
 /** Each group is bundled by itself. What two groups shared would be cut into dozens of files, and each costs a start. */
 const GROUPS = [
-  { 'tia-gateway': 'bin/tia-gateway.ts', index: 'src/index.ts' },
-  { worker: 'src/supervisor/worker.ts' },
   {
-    'mcp-bridge': 'src/protocols/acp/mcp-bridge.ts',
-    'render-worker': 'src/markup/render-worker.ts',
-    'media-worker': 'src/media/media-worker.ts',
+    entryPoints: { 'tia-gateway': 'bin/tia-gateway.ts', index: 'src/index.ts' },
+    start: { before: ['bin/tia-gateway.ts', 'src/cli/main.ts'], after: ['src/cli/run.ts'] },
+  },
+  {
+    entryPoints: { worker: 'src/supervisor/worker.ts' },
+    start: {
+      before: ['src/supervisor/worker.ts'],
+      after: ['src/channels/channel-thread.ts', 'src/channels/http/channel.ts', 'src/channels/messaging/channel.ts'],
+    },
+  },
+  {
+    entryPoints: {
+      'mcp-bridge': 'src/protocols/acp/mcp-bridge.ts',
+      'render-worker': 'src/markup/render-worker.ts',
+      'media-worker': 'src/media/media-worker.ts',
+    },
   },
 ]
 
@@ -31,8 +43,14 @@ async function buildProduct() {
   writeFileSync('dist/LICENSES.txt', licensesOf(results.flatMap(({ metafile }) => Object.keys(metafile.inputs))))
 }
 
-function bundle(entryPoints) {
-  return build({
+async function bundle({ entryPoints, start }) {
+  const options = optionsFor(entryPoints)
+  if (start) options.plugins.push(mergingChunks((await build({ ...options, write: false })).metafile, start))
+  return build(options)
+}
+
+function optionsFor(entryPoints) {
+  return {
     ...common,
     entryPoints,
     outdir: 'dist',
@@ -50,7 +68,7 @@ function bundle(entryPoints) {
     banner: {
       js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",
     },
-  })
+  }
 }
 
 /** The web chat, with compressed copies for the gateway to serve as they are. */
