@@ -1,6 +1,5 @@
 import { createReadStream } from 'node:fs'
 import { PassThrough } from 'node:stream'
-import FormData from 'form-data'
 import type { Payload } from './transfer.js'
 
 interface Attached {
@@ -11,9 +10,9 @@ interface Attached {
 }
 
 /** A form of `fields`, with a file in the field `field`. */
-export const formPayload =
-  (fields: object, field: string, file: Attached): Payload =>
-  (signal) => {
+export async function formPayload(fields: object, field: string, file: Attached): Promise<Payload> {
+  const { default: FormData } = await import('form-data')
+  return (signal) => {
     const form = new FormData()
     for (const [name, value] of Object.entries(fields)) if (value !== undefined) form.append(name, String(value))
     form.append(field, createReadStream(file.path, { signal }), {
@@ -27,3 +26,4 @@ export const formPayload =
     form.on('error', (error) => stream.destroy(error)).pipe(stream)
     return { headers: { ...form.getHeaders(), 'content-length': form.getLengthSync() }, stream }
   }
+}

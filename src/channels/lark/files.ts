@@ -4,11 +4,12 @@ import { formPayload } from '../../media/multipart.js'
 import { type Form, type PictureRule, sendAsPictureOrFile } from '../../media/picture-or-file.js'
 import { type Answer, download, jsonOf, refusalByStatus, routeTo, upload } from '../../media/transfer.js'
 import { type Connector, type OutgoingFile, type PlatformContext, PlatformError } from '../messaging/connector.js'
+import { addressOf } from './address.js'
 import type { WithToken } from './api.js'
 import { bearer, type Envelope, refusalIn } from './http.js'
 import type { Poster } from './outgoing.js'
 import type { ResourceRef } from './resources.js'
-import { addressOf, type LarkSettings } from './settings.js'
+import type { LarkSettings } from './settings.js'
 
 export const MAX_FILE_BYTES = 30_000_000
 
@@ -34,7 +35,7 @@ export function createFiles(
   /** Resolves with the key, in the form of a message's content. */
   async function store(file: OutgoingFile, form: Form, token: string): Promise<object> {
     const fields = form === 'image' ? { image_type: 'message' } : { file_type: 'stream', file_name: file.name }
-    const payload = formPayload(fields, form, file)
+    const payload = await formPayload(fields, form, file)
     const answer = await upload(route, { url: `${root}/${form}s`, headers: bearer(token), payload })
     const body = jsonOf<Envelope & { data: object }>(answer)
     if (body?.code === 0) return body.data

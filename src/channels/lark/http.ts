@@ -4,8 +4,9 @@ import { defaultHttpInstance } from '@larksuiteoapi/node-sdk'
 import { MAX_ANSWER_BYTES } from '../../base/capped.js'
 import { codeOf, messageOf } from '../../base/errors.js'
 import type { PlatformContext } from '../messaging/connector.js'
+import { addressOf } from './address.js'
 import { type LarkFailure, sortRefusal, unreachable } from './failures.js'
-import { addressOf, type LarkSettings } from './settings.js'
+import type { LarkSettings } from './settings.js'
 
 export type Method = 'GET' | 'POST' | 'PUT' | 'PATCH'
 

@@ -19,5 +19,5 @@ export function attachmentOf(kind: IncomingAttachment['kind'], held: Resource, m
   const type = kind === 'image' ? 'image' : 'file'
   const key = held[`${type}_key`]
   const ref: ResourceRef | undefined = key ? { messageId, key, type } : undefined
-  return { kind, name: held.file_name, mediaType: declaredType(kind, held.file_name), ref }
+  return { kind, name: held.file_name, mediaType: declaredType(kind), ref }
 }

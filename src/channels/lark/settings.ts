@@ -1,11 +1,5 @@
 import { type Fields, httpUrl, type SettingsOf, text } from '../../config/fields.js'
-
-const ADDRESSES = new Map([
-  ['feishu', 'https://open.feishu.cn'],
-  ['lark', 'https://open.larksuite.com'],
-])
-
-export const addressOf = (domain: string): string => ADDRESSES.get(domain) ?? domain
+import { addressOf } from './address.js'
 
 export const settings = (fields: Fields) => ({
   // With an id of any other form, the SDK neither connects nor fails.

@@ -54,7 +54,7 @@ function attached(
   { file_id, file_name, mime_type }: Partial<Document> = {},
 ): IncomingAttachment {
   const ref: FileRef | undefined = file_id ? { fileId: file_id } : undefined
-  return { kind, ...(file_name && { name: file_name }), mediaType: declaredType(kind, file_name, mime_type), ref }
+  return { kind, ...(file_name && { name: file_name }), mediaType: declaredType(kind, mime_type), ref }
 }
 
 /** A short text in place of a message without words. */

@@ -36,7 +36,7 @@ export function createFiles(
 
   async function post(to: Destination, file: OutgoingFile, form: keyof typeof FORMS): Promise<Message> {
     const { method, field, fields } = FORMS[form]
-    const payload = formPayload({ ...to, ...fields }, field, file)
+    const payload = await formPayload({ ...to, ...fields }, field, file)
     const answer = await upload(route, { url: `${root}/bot${settings.botToken}/${method}`, payload })
     const body = jsonOf<ApiResponse<Message>>(answer)
     if (body?.ok) return body.result

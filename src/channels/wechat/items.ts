@@ -36,5 +36,5 @@ function attached(kind: IncomingAttachment['kind'], item: MediaItem = {}): Incom
   const key = aeskey ? Buffer.from(aeskey).toString('base64') : aes_key
   const ref: MediaRef = { kind, url, param, key, size: Number(len) || undefined, md5 }
   const canBeFetched = (url || param) && (key || kind === 'image')
-  return { kind, ...(name && { name }), mediaType: declaredType(kind, name), ...(canBeFetched && { ref }) }
+  return { kind, ...(name && { name }), mediaType: declaredType(kind), ...(canBeFetched && { ref }) }
 }

@@ -66,7 +66,7 @@ export function readContent(wrapped: proto.IMessage | null | undefined, key: WAM
   const attachment: IncomingAttachment = {
     kind: attached,
     ...(fileName && { name: fileName }),
-    mediaType: declaredType(attached, fileName, mimetype),
+    mediaType: declaredType(attached, mimetype),
     ref: refOf(body, type, key),
   }
   return { text: caption ?? '', attachments: [attachment], contextInfo }

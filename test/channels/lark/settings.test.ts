@@ -1,5 +1,6 @@
 import t from 'tap'
-import { addressOf, settings } from '../../../src/channels/lark/settings.js'
+import { addressOf } from '../../../src/channels/lark/address.js'
+import { settings } from '../../../src/channels/lark/settings.js'
 import { section, text } from '../../../src/config/fields.js'
 
 const schema = section(settings({ secret: text }))

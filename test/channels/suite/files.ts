@@ -40,6 +40,11 @@ export function filesSuite(t, platform) {
       },
     )
 
+    t.test('TypeScript is not taken for a video by its name', async (t) => {
+      await stage.phone().write('read this code', { files: [file('main.ts', undefined, Buffer.from('let a = 1\n'))] })
+      t.match(attachedTo((await home.prompted('read this code')).text), [{ mediaType: 'application/octet-stream' }])
+    })
+
     const troubles = [
       ['too big', file('big.bin', undefined, randomBytes(MAX_BYTES + 1)), /big\.bin is too large/],
       ['expired', file('old.bin', 'expired'), /old\.bin could not be fetched/],

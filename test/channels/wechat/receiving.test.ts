@@ -94,7 +94,7 @@ t.test('a transcript is the text, and other media are described', async (t) => {
       ['运行测试'],
       ['', { kind: 'voice', mediaType: 'audio/silk' }],
       ['', { kind: 'image', mediaType: 'image/jpeg' }],
-      ['', { kind: 'file', name: '周报 (1).pdf', mediaType: 'application/pdf' }],
+      ['', { kind: 'file', name: '周报 (1).pdf', mediaType: 'application/octet-stream' }],
       ['', { kind: 'video', mediaType: 'video/mp4' }],
       ['[a kind of WeChat message that the gateway cannot read]'],
     ],
