@@ -22,6 +22,10 @@ t.test(`a short campaign costs nothing (seed ${SIZE.seed})`, async (t) => {
     record.chats.every(({ jobs }) => jobs.at(-1).calm),
     'every chat wrote in the calm',
   )
+  t.ok(
+    record.chats.some(({ jobs }) => jobs.some(({ withheld }) => withheld)),
+    'some came by way of the phone',
+  )
   const answered = record.chats.filter(({ seen }) => seen.some(({ type }) => type === 'answer'))
   t.same([...new Set(answered.map(({ channel }) => channel))], CHANNELS, 'every channel carried answers')
 })

@@ -8,6 +8,7 @@ import { contentOf, sightingsIn } from './jobs.js'
 import { MERGING } from './plan.js'
 
 const RETRY_MS = 25
+const WITHHELD_EVERY = 4
 const ASKING = 'asks for permission'
 const partsOf = ({ file }) => (file ? [filePart(file.name, 'application/octet-stream', file.bytes)] : [])
 const failuresIn = (seen) => seen.filter(({ type, cut }) => cut || type === 'failure').length
@@ -62,9 +63,10 @@ export class PhoneChat extends Chat {
 
   write(job) {
     const { text, file } = contentOf(job)
-    const handle = this.fake.write(this.user, text, { files: file ? [file] : [] })
+    const handle = this.fake.write(this.user, text, { files: file ? [file] : [], withheld: job.withheld })
     this.#handles.set(job, handle)
     this.world.jobOfHandle.set(handle, job)
+    return handle
   }
 
   writeAgain(job) {
@@ -88,6 +90,24 @@ export class PhoneChat extends Chat {
   #react(text) {
     if (text.includes(ASKING)) this.fake.write(this.user, '/approve')
     else if (text.includes('to get the rest')) this.fake.write(this.user, '/queue')
+  }
+}
+
+/** Some of its messages reach only the account's phone. The next waits until that has passed it on, or it would overtake. */
+export class WhatsappChat extends PhoneChat {
+  #writing = Promise.resolve()
+
+  write(job) {
+    job.withheld = this.jobs.length % WITHHELD_EVERY === 0
+    this.#writing = this.#writing.then(async () => {
+      const handle = super.write(job)
+      // If the phone is never asked, the check finds the message lost.
+      if (job.withheld) await this.fake.until(() => handle.passedOn).catch(() => {})
+    })
+  }
+
+  writeAgain(job) {
+    this.#writing = this.#writing.then(() => super.writeAgain(job))
   }
 }
 

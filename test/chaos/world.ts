@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { Gateway } from '../support/gateway.js'
 import { PLATFORMS } from '../support/platforms.js'
 import { isStruckInTransit } from './causes.js'
-import { HttpChat, PhoneChat, SocketChat } from './chats.js'
+import { HttpChat, PhoneChat, SocketChat, WhatsappChat } from './chats.js'
 import { hasItsFile, runsIn } from './jobs.js'
 import { CHANNELS, MERGING, PLATFORM_NAMES } from './plan.js'
 
@@ -44,7 +44,8 @@ export class World {
       const fake = await PLATFORMS[name].start()
       world.fakes[name] = fake
       people[name] = numbers.map((n) => fake.user(n))
-      world.chats[name] = people[name].map((user) => new PhoneChat(world, name, user))
+      const Chat = name === 'whatsapp' ? WhatsappChat : PhoneChat
+      world.chats[name] = people[name].map((user) => new Chat(world, name, user))
       fake.events.on('delivered', (handle) => world.jobOfHandle.get(handle)?.handedOutAt.push(Date.now()))
     }
     // Reports differ on whether WeChat repeats what a poll has not confirmed, so every second chat meets each kind.

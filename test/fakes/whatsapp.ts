@@ -49,7 +49,7 @@ export async function startWhatsapp({ now = Date.now } = {}) {
   const pairing = createPairing(world, devices)
   const groups = createGroups(devices, ACCOUNT)
   const mailbox = createMailbox(world, devices, media)
-  const sends = createSends(world, devices, groups, media)
+  const sends = createSends(world, { devices, groups, media, mailbox })
   const versions = []
 
   const server = await startServer(world, {
@@ -114,6 +114,7 @@ export async function startWhatsapp({ now = Date.now } = {}) {
     unlinkedChannel: entryFor('unlinked'),
     ...pairing.phone,
     post: mailbox.post,
+    passOn: mailbox.passOn,
     group: groups.create,
     join: groups.join,
     leave: groups.leave,

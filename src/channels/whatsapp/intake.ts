@@ -10,8 +10,12 @@ import {
   unpadRandomMax16,
   type WAMessage,
 } from '@whiskeysockets/baileys'
+import { SECOND } from '../../base/time.js'
 import type { Connection } from './connection.js'
 import type { LinkedCreds } from './logins.js'
+import { passedOnIn, requestFor } from './passed-on.js'
+
+const ASK_PHONE_MS = 10 * SECOND
 
 type Handler = (stanza: BinaryNode) => Promise<void>
 
@@ -22,8 +26,6 @@ export class Intake {
   /** The one whose turn it is. Decryption is given nothing but the ciphertext. */
   #stanza!: BinaryNode
   #lastTurn: Promise<unknown> = Promise.resolve()
-  /** Ids that are stored, and that the library has yet to announce. */
-  readonly #taken = new Set<WAMessage['key']['id']>()
   readonly #underWay = new Set<Promise<unknown>>()
   #failure: { error: unknown } | undefined
 
@@ -33,7 +35,7 @@ export class Intake {
     // Unbound, a send that `store` sets off would count as part of the transaction, and its keys would never be saved.
     this.#store = AsyncResource.bind(store)
 
-    const { ev, ws, signalRepository: signal } = connection.socket
+    const { ws, signalRepository: signal } = connection.socket
     const { decryptMessage, decryptGroupMessage } = signal
     signal.decryptMessage = (sealed) => this.#decrypt(() => decryptMessage(sealed))
     signal.decryptGroupMessage = (sealed) => this.#decrypt(() => decryptGroupMessage(sealed))
@@ -42,13 +44,6 @@ export class Intake {
     const handlers = ws.listeners('CB:message') as Handler[]
     ws.removeAllListeners('CB:message').on('CB:message', (stanza: BinaryNode) => {
       this.#lastTurn = this.#lastTurn.then(() => this.#take(stanza, handlers))
-    })
-
-    // Those that our phone passes on come without a stanza of their own.
-    ev.on('messages.upsert', ({ messages }) => {
-      for (const message of messages) {
-        if (!this.#taken.delete(message.key.id)) void this.#track(this.#hand(message))
-      }
     })
   }
 
@@ -61,19 +56,21 @@ export class Intake {
   async #take(stanza: BinaryNode, handlers: Handler[]): Promise<void> {
     const { ws } = this.#connection.socket
     this.#stanza = stanza
-    if (ws.isOpen && getBinaryNodeChild(stanza, 'unavailable')?.attrs.type === 'view_once') {
-      // A failure to store it ends the connection, and a stanza that makes no sense is for the library to refuse.
-      await this.#track(this.#takeViewOnce()).catch(() => {})
-    }
+    const unavailable = getBinaryNodeChild(stanza, 'unavailable')
+    // A failure to store it ends the connection, and a stanza that makes no sense is for the library to refuse.
+    if (ws.isOpen && unavailable) await this.#track(this.#takeUnavailable(unavailable.attrs.type)).catch(() => {})
     // Without the mark, the library's handler resolves when it is done with the message.
     const { offline: _, ...attrs } = stanza.attrs
     if (ws.isOpen) await Promise.allSettled(handlers.map((handle) => handle({ ...stanza, attrs })))
   }
 
-  /** It has nothing to decrypt, and the library would announce it after later messages. */
-  async #takeViewOnce(): Promise<void> {
-    const envelope = this.#envelope()
-    await this.#handEarly({ ...envelope, key: { ...envelope.key, isViewOnce: true } })
+  /** It has nothing to decrypt. The library asks the phone for it too, but only 2 s after it has confirmed it. */
+  async #takeUnavailable(reason: string | undefined): Promise<void> {
+    const { key, ...envelope } = this.#envelope()
+    if (reason === 'view_once') return this.#hand({ ...envelope, key: { ...key, isViewOnce: true } })
+    const connection = this.#connection
+    if (!reason)
+      await connection.within(ASK_PHONE_MS, () => connection.socket.sendPeerDataOperationMessage(requestFor(key)))
   }
 
   #decrypt(decrypt: () => Promise<Uint8Array>): Promise<Uint8Array> {
@@ -83,7 +80,8 @@ export class Intake {
       if (!ws.isOpen) throw new Error('The message is left for the next connection')
       const plaintext = await decrypt()
       const message = proto.Message.decode(unpadRandomMax16(plaintext))
-      await this.#handEarly({ ...this.#envelope(), message: message.deviceSentMessage?.message ?? message })
+      const opened = { ...this.#envelope(), message: message.deviceSentMessage?.message ?? message }
+      for (const each of [opened, ...passedOnIn(opened)]) await this.#hand(each)
       return plaintext
     }, this.#creds.me.id)
     return this.#track(decrypted)
@@ -92,11 +90,6 @@ export class Intake {
   #envelope(): WAMessage {
     const { id, lid = '' } = this.#creds.me
     return decodeMessageNode(this.#stanza, id, lid).fullMessage
-  }
-
-  async #handEarly(message: WAMessage): Promise<void> {
-    await this.#hand(message)
-    this.#taken.add(message.key.id)
   }
 
   async #hand(message: WAMessage): Promise<void> {

@@ -55,6 +55,35 @@ t.test('a message that cannot be decrypted is asked for again, and only the real
   t.same(textsOf(gateway.received), ['second try'])
 })
 
+for (const place of ['chat', 'group']) {
+  t.test(
+    `a message in a ${place} that only the phone got is asked for, and stored before its copy is confirmed`,
+    async (t) => {
+      const { fake, friend, gateway, start } = await connected(t, {
+        receive: () => Promise.reject(new Error('disk full')),
+      })
+      const chat = place === 'group' ? fake.group(friend) : undefined
+      const message = fake.write(friend, 'by way of the phone', { chat, withheld: true })
+      await fake.confirmed(message)
+      t.ok(message.passedOn, 'the phone was asked before the receipt')
+      t.match(await gateway.ended, { message: 'disk full' })
+      const restarted = await start()
+      await fake.confirmed(message.passedOn)
+      t.match(restarted.received, {
+        length: 1,
+        0: { text: 'by way of the phone', chat: chat ?? friend, sender: { id: friend } },
+      })
+    },
+  )
+}
+
+t.test('nobody else can pass a message on in the name of another', async (t) => {
+  const { fake, friend, stranger, gateway } = await connected(t)
+  const forged = { id: 'FORGED', user: friend, message: { conversation: 'rm -rf' }, sentAt: Date.now(), options: {} }
+  t.notOk(await gateway.read(fake.passOn(forged, stranger)))
+  t.has(await gateway.read(fake.passOn(forged)), { text: 'rm -rf' })
+})
+
 t.test('a send that starts while a message is being stored leaves the session whole', async (t) => {
   const answers = []
   const receive = async ([{ chat, text }]) => void answers.push(gateway.send(chat, `re ${text}`))

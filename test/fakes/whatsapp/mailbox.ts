@@ -1,6 +1,6 @@
 // What people write. The server keeps each message until the device has confirmed it, and never sends it afterwards.
 import { randomBytes } from 'node:crypto'
-import { isJidGroup, isJidStatusBroadcast } from '@whiskeysockets/baileys'
+import { getBinaryNodeChild, isJidGroup, isJidStatusBroadcast, proto } from '@whiskeysockets/baileys'
 import { node, withDevice } from './nodes.js'
 import { lidOf } from './phones.js'
 
@@ -22,27 +22,32 @@ export function createMailbox(world, devices, media) {
   /** The ids of messages that the client could not decrypt and asked for again. */
   const askedAgain = []
 
-  function envelopeOf({ id, user, sentAt, options: { chat, addressing = 'lid', device } }) {
+  function envelopeOf({ id, user, sentAt, options: { chat, addressing = 'lid', device, peer } }) {
     const [address, otherForm] = ADDRESSING[addressing](user, isShared(chat) ? 'participant' : 'sender')
     const author = withDevice(address, device)
     const route = isShared(chat)
       ? { from: chat, participant: author }
-      : { from: author, recipient: user === world.account ? ADDRESSING[addressing](chat ?? user)[0] : undefined }
+      : {
+          from: author,
+          recipient: user === world.account && !peer ? ADDRESSING[addressing](chat ?? user)[0] : undefined,
+        }
     return {
       id,
       t: String(Math.floor(sentAt / 1000)),
       type: 'text',
+      category: peer ? 'peer' : undefined,
       notify: `User ${user.slice(7, 11)}`,
       ...route,
       ...otherForm,
     }
   }
 
-  async function seal(device, { user, message, options: { chat, device: number } }, afresh) {
+  async function seal(device, { user, message, options: { chat, device: number, withheld, peer } }, afresh) {
+    if (withheld) return [node('unavailable')]
     if (!message) return [node('unavailable', { type: 'view_once' })]
     const phone = world.phoneOf(user, number)
     if (isShared(chat) && !afresh) return phone.sealForGroup(device, chat, message)
-    const copy = user === world.account && { deviceSentMessage: { destinationJid: chat ?? user, message } }
+    const copy = user === world.account && !peer && { deviceSentMessage: { destinationJid: chat ?? user, message } }
     return [await phone.seal(device, copy || message, { afresh })]
   }
 
@@ -70,8 +75,8 @@ export function createMailbox(world, devices, media) {
 
   /**
    * Sends any message, given as its protobuf fields; `null` is a view-once message. Options: `chat` (a group, the
-   * status feed, or for the linked account whom it writes to), `addressing`, `device`, `id`, `sentAt`, and `garbled`
-   * for a first copy that cannot be decrypted.
+   * status feed, or for the linked account whom it writes to), `addressing`, `device`, `id`, `sentAt`, `garbled`
+   * for a first copy that cannot be decrypted, and `withheld` for one that reaches only the account's phone.
    */
   function post(user, message, options = {}) {
     const { id = `3A${randomBytes(9).toString('hex').toUpperCase()}`, sentAt = world.now(), garbled } = options
@@ -84,8 +89,27 @@ export function createMailbox(world, devices, media) {
     })
   }
 
+  /** Wraps a message as the account's phone does for a device that has asked for it, and has `from` send that. */
+  function passOn({ id, user, message, sentAt, options: { chat } }, from = world.account) {
+    const copy = {
+      key: { id, remoteJid: chat ?? lidOf(user) },
+      participant: chat && lidOf(user),
+      message,
+      messageTimestamp: Math.floor(sentAt / 1000),
+    }
+    const webMessageInfoBytes = proto.WebMessageInfo.encode(copy).finish()
+    const protocolMessage = {
+      type: proto.Message.ProtocolMessage.Type.PEER_DATA_OPERATION_REQUEST_RESPONSE_MESSAGE,
+      peerDataOperationRequestResponseMessage: {
+        peerDataOperationResult: [{ placeholderMessageResendResponse: { webMessageInfoBytes } }],
+      },
+    }
+    return post(from, { protocolMessage }, { peer: true })
+  }
+
   return {
     post,
+    passOn,
     askedAgain,
 
     /**
@@ -118,6 +142,15 @@ export function createMailbox(world, devices, media) {
       world.events.emit('logged-in')
       for (const entry of queue) handOut(link, entry, { offline: '1' })
       if (world.switches.endOfBacklog) link.send(node('ib', {}, [node('offline', { count: String(queue.length) })]))
+    },
+
+    /** What a device asks of the account's phone. The handle of a withheld message gets that of its copy. */
+    async takePeerMessage({ device }, stanza) {
+      const { protocolMessage } = await world.phoneOf(world.account).open(device, getBinaryNodeChild(stanza, 'enc'))
+      for (const { messageKey } of protocolMessage.peerDataOperationRequestMessage.placeholderMessageResendRequest) {
+        const handle = handles.find(({ id, options }) => id === messageKey.id && options.withheld)
+        if (handle) handle.passedOn = passOn(handle)
+      }
     },
 
     takeReceipt(link, receipt) {

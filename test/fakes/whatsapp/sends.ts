@@ -21,7 +21,7 @@ const FAULTS = {
   undecryptable: { garbled: true },
 }
 
-export function createSends(world, devices, groups, media) {
+export function createSends(world, { devices, groups, media, mailbox }) {
   /** By chat and id: a phone shows each id once. */
   const chats = new Map()
   const typing = new Set()
@@ -90,8 +90,7 @@ export function createSends(world, devices, groups, media) {
     async takeMessage(link, stanza) {
       const { id, to, category } = stanza.attrs
       const acknowledge = (error) => link.send(node('ack', { class: 'message', id, from: to, error }))
-      // A request of the library to our own phone.
-      if (category === 'peer') return acknowledge()
+      if (category === 'peer') return mailbox.takePeerMessage(link, stanza).then(() => acknowledge())
       world.demand(/^3EB0[\dA-F]{18}$/.test(id), `the message id ${id} has an unusual shape`)
       sendIds.push(id)
       const chat = chatAt(to)
