@@ -4,12 +4,12 @@ import { readdirSync, statSync } from 'node:fs'
 import { loadavg } from 'node:os'
 import { join } from 'node:path'
 import { startCluster } from '../test/cluster/support.js'
-import { steps } from '../test/support/prompts.js'
+import { steps, streamedWords } from '../test/support/prompts.js'
 import { highWaterMb, quantile, scoped } from './measure.js'
 
 const [TIMED_TURNS, TURNS_EACH, CHUNKS, GAP_MS] = [500, 3, 20, 50]
 const count = Number(process.argv[2] ?? 1000)
-const WORDS = Array.from({ length: CHUNKS }, (_, index) => `w${index} `).join('')
+const WORDS = streamedWords(CHUNKS).join('')
 
 /** Not `chat.ask`, which would search all frames again at each one. */
 function answersTo(chat, ...texts) {

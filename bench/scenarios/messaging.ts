@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { PLATFORMS } from '../../test/support/platforms.js'
+import { streamedWords } from '../../test/support/prompts.js'
 import { Stage } from '../../test/support/stage.js'
 import { sentence } from '../inputs.js'
 import { cpuMs, median, microseconds, range, timed } from '../measure.js'
@@ -60,7 +61,7 @@ const scenariosOf = (name) => [
       const before = cpuMs(pid)
       for (const phone of phones) await phone.write(`stream ${size / 2}`)
       for (const phone of phones) await phone.sees(`w${size / 2 - 1}`)
-      const words = range(size / 2).map((n) => `w${n}`)
+      const words = streamedWords(size / 2).map((word) => word.trim())
       for (const phone of phones) assert.deepEqual(phone.texts.join(' ').match(/w\d+/g), words)
       return { 'CPU µs a chunk': ((cpuMs(pid) - before) * 1000) / (2 * size) }
     },

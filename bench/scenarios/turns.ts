@@ -3,14 +3,10 @@ import assert from 'node:assert/strict'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { Model } from '../../test/fakes/model.js'
 import { formatsAt, startLlm } from '../../test/protocols/llm/harness.js'
+import { streamedWords } from '../../test/support/prompts.js'
 import { CLIENTS, createGateway } from '../clients.js'
 import { sentence } from '../inputs.js'
 import { cpuMs, lagMeter, median, peakMb, quantile, range, timesOf } from '../measure.js'
-
-const words = (count) =>
-  range(count)
-    .map((n) => `w${n}`)
-    .join(' ')
 
 const PROTOCOLS = {
   acp: {
@@ -29,7 +25,7 @@ function scenariosOf(channel, protocolName) {
   const protocol = PROTOCOLS[protocolName]
   const echo = async (chat, text = sentence()) => assert.equal(await chat.ask(protocol.echo(text)), text)
   const stream = async (chat, count, gapMs) =>
-    assert.ok((await chat.ask(protocol.stream(count, gapMs))).trim() === words(count))
+    assert.ok((await chat.ask(protocol.stream(count, gapMs))).trim() === streamedWords(count).join('').trim())
 
   async function warmChats(scope, count) {
     const gateway = await protocol.start(scope)

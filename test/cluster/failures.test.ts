@@ -2,13 +2,13 @@ import { randomBytes } from 'node:crypto'
 import { existsSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import t from 'tap'
-import { steps } from '../support/prompts.js'
+import { steps, streamedWords } from '../support/prompts.js'
 import { filePart } from '../support/samples.js'
 import { eventually } from '../support/waiting.js'
 import { Cable } from './cable.js'
 import { Host, Nats, needsNats, online, startCluster, startGateway } from './support.js'
 
-const WORDS = Array.from({ length: 300 }, (_, index) => `w${index} `).join('')
+const WORDS = streamedWords(300).join('')
 const impatient = (config) => {
   config.cluster.lostAfterMs = 3000
 }

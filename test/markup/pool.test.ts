@@ -30,8 +30,7 @@ t.test('an idle pool does not keep its thread alive', async (t) => {
   t.equal(exitCode, 0)
 })
 
-t.test('a thread can be terminated while its pool works', async (t) => {
-  const thread = renderInThread('for (;;) parentPort.postMessage((await job()).length)')
-  await once(thread, 'message')
-  t.equal(await thread.terminate(), 1)
+t.test('a thread can exit while its pool works', async (t) => {
+  const thread = renderInThread('await job(); job(); job(); setImmediate(() => process.exit(3))')
+  t.same(await once(thread, 'exit'), [3])
 })

@@ -4,6 +4,9 @@ import { pathToFileURL } from 'node:url'
 /** Has it take these steps. */
 export const steps = (...list) => `steps ${JSON.stringify(list)}`
 
+/** The chunks that `stream` says. */
+export const streamedWords = (count) => Array.from({ length: count }, (_, n) => `w${n} `)
+
 /** Has it ask for permission for a tool call with these fields. */
 export const permit = (call) => `permit ${JSON.stringify({ title: 'a tool', ...call })}`
 export const permitRead = (path) => permit({ kind: 'read', locations: [{ path }] })

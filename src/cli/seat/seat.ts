@@ -18,6 +18,8 @@ import { type Ask, storeOf } from '../running.js'
 import { Line } from './line.js'
 import { TurnProgress } from './turn-progress.js'
 
+const silentId = (): string => `${SILENT}${randomUUID()}`
+
 export type Ending = Pick<Answer, 'outcome' | 'note'>
 
 /** A file as the WebSocket channel takes it. */
@@ -110,12 +112,12 @@ export class Seat {
 
   /** A command whose answer the viewer is not shown. */
   command(text: string): Promise<Ending> {
-    return this.#send(`${SILENT}${randomUUID()}`, { text })
+    return this.#send(silentId(), { text })
   }
 
   /** It names the question, so that it cannot be taken for a prompt, or for the answer to the next one. */
   async answer({ text, ...answers }: NamedAnswer): Promise<Ending> {
-    const ending = await this.#send(`${SILENT}${randomUUID()}`, { text: text ?? '/approve', answers })
+    const ending = await this.#send(silentId(), { text: text ?? '/approve', answers })
     if (ending.outcome !== 'completed' && ending.note) this.#viewer.notice(ending.note)
     return ending
   }

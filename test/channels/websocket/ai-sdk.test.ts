@@ -3,6 +3,7 @@ import t from 'tap'
 import { WebSocket } from 'ws'
 import { AI_VERSIONS, aiChat } from '../../support/ai-chat.js'
 import { Gateway } from '../../support/gateway.js'
+import { streamedWords } from '../../support/prompts.js'
 import { eventually } from '../../support/waiting.js'
 
 const ai = await AI_VERSIONS[7]()
@@ -19,7 +20,7 @@ function connect(t, token = link.token) {
 
 t.test('one socket carries the answers of several chats at once', async (t) => {
   const { chat } = connect(t)
-  const words = Array.from({ length: 300 }, (_, n) => `w${n} `).join('')
+  const words = streamedWords(300).join('')
   const answers = await Promise.all([chat('a').ask('stream 300'), chat('b').ask('stream 300'), chat('c').ask('echo c')])
   t.same(answers, [words, words, 'c'])
   t.ok(await eventually(async () => (await gateway.call('status')).outbox === 0), 'and they count as delivered')
