@@ -67,7 +67,6 @@ export interface SessionThreadSide {
     | { type: 'arrived'; conversation: number; message: StoredMessage; started: boolean }
     | { type: 'wake'; conversation: number }
     | { type: 'members-changed'; conversation: number }
-    /** It may come unasked, and holds until the conversation's actor ends. */
     | { type: 'slot-granted'; conversation: number }
     | { type: 'keep-warm'; warm: boolean }
     | { type: 'secrets'; secrets: string[] }

@@ -27,7 +27,7 @@ export class SessionThread {
   readonly #transport: LocalTransport
   readonly #redactor: Redactor
   readonly #conversations = new Map<number, Conversation>()
-  readonly #slots = new Map<number, Deferred<void>>()
+  readonly #slotWaits = new Map<number, Deferred<void>>()
   readonly #agents = new Map<string, Promise<Agent>>()
   readonly #channels = new Map<string, Link<ChatOutput, never>>()
 
@@ -62,7 +62,7 @@ export class SessionThread {
       case 'members-changed':
         return this.#conversations.get(message.conversation)?.mailbox.tell(message)
       case 'slot-granted':
-        return this.#slots.get(message.conversation)?.resolve()
+        return this.#slotWaits.get(message.conversation)?.resolve()
       case 'keep-warm':
         if (this.#settings.agents[this.#settings.defaultAgent]?.host) return
         return void this.#agent(this.#settings.defaultAgent).then((agent) => agent.keepWarm(message.warm))
@@ -83,8 +83,6 @@ export class SessionThread {
   }
 
   #start({ conversation, name, dossier }: Extract<SessionThreadSide['message'], { type: 'start' }>): void {
-    const slot = deferred()
-    this.#slots.set(conversation, slot)
     const around: Surroundings = {
       conversation,
       defaultAgent: this.#defaultAgentOf(channelOf(dossier.openedBy)),
@@ -96,7 +94,7 @@ export class SessionThread {
       findHost: (agentId, wanted) => this.#supervisor.remote.findHost(conversation, agentId, wanted),
       makeRoomOn: this.#supervisor.remote.makeRoomOn,
       diskOf: (host) => this.#diskOf(host),
-      acquireSlot: (onFull) => Promise.race([slot.promise, this.#requestSlot(conversation, slot.promise, onFull)]),
+      acquireSlot: (onFull) => this.#acquireSlot(conversation, onFull),
       takeTurn: this.#supervisor.remote.takeTurn,
       // On a full disk, it waits for room.
       finish: this.#supervisor.within(PATIENCE_MS).finish,
@@ -117,13 +115,16 @@ export class SessionThread {
     await this.#drain(id, graceMs)
     await this.#conversations.get(id)?.dispose()
     this.#conversations.delete(id)
-    this.#slots.delete(id)
+    this.#slotWaits.delete(id)
   }
 
-  async #requestSlot(conversation: number, granted: Promise<void>, onFull: () => void): Promise<void> {
+  async #acquireSlot(conversation: number, onFull: () => void): Promise<void> {
+    const granted = deferred()
+    this.#slotWaits.set(conversation, granted)
     const answer = await this.#supervisor.remote.requestSlot(conversation)
     if (answer === 'full') onFull()
-    if (answer !== 'granted') await granted
+    if (answer !== 'granted') await granted.promise
+    this.#slotWaits.delete(conversation)
   }
 
   #agent(id: string, site?: Site): Promise<Agent> {

@@ -97,7 +97,7 @@ export class Inbox {
       JSON.stringify(body),
     )
     if (fingerprint) this.#db.run('INSERT INTO fingerprints VALUES (?, ?, ?)', seq, chat, fingerprint)
-    const started = runsAtOnce(body) && ahead === 0 && isReady(conversation)
+    const started = !command && !message.pacing && ahead === 0 && isReady(conversation)
     const state = command?.urgent ? 'urgent' : started ? 'started' : 'waiting'
     this.#db.run('INSERT INTO inbox (conversation, seq, state) VALUES (?, ?, ?)', conversation, seq, state)
     return { duplicate: false, conversation, message: { ...body, seq }, started }
@@ -211,10 +211,6 @@ export class Inbox {
     return to
   }
 }
-
-/** Whether a message goes to the agent as soon as nothing is ahead of it. */
-export const runsAtOnce = ({ command, pacing }: Pick<StoredMessage, 'command' | 'pacing'>): boolean =>
-  !command && !pacing
 
 /** The answer as it was stored, and its copies. */
 export const repliesOf = (

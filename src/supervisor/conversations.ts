@@ -7,7 +7,7 @@ import { languageOf } from '../chat/phrases/index.js'
 import type { TurnEvent } from '../chat/turn-events.js'
 import { commandIn } from '../sessions/commands/table.js'
 import { answersOfDefeat } from '../sessions/recovery.js'
-import { type Finish, type Finished, repliesOf, runsAtOnce } from '../store/inbox.js'
+import { type Finish, type Finished, repliesOf } from '../store/inbox.js'
 import { ConversationChild, type ConversationParent } from './conversation-child.js'
 import { whenThereIsRoom } from './room.js'
 import type { Services } from './services.js'
@@ -80,7 +80,7 @@ export class Conversations implements ConversationParent {
     const { conversation, started } = admission
     const child = this.#children.get(conversation)
     if (child) child.tell({ type: 'arrived', conversation, message: admission.message, started })
-    else if (this.#ensure(conversation) && runsAtOnce(admission.message)) this.#slots.offer(conversation)
+    else this.#ensure(conversation)
     return { seq: admission.message.seq, duplicate: false }
   }
 

@@ -25,13 +25,11 @@ export class Slots {
     return this.#held.has(conversation)
   }
 
-  /** Spares one that is about to ask the wait for the answer, if a slot is free. */
-  offer(conversation: number): void {
-    if (this.#take(conversation)) this.#holders.grant(conversation)
-  }
-
   request(conversation: number): SlotAnswer {
-    if (this.#take(conversation)) return 'granted'
+    if (this.#held.has(conversation) || this.#held.size < this.#limit()) {
+      this.#held.add(conversation)
+      return 'granted'
+    }
     this.#waiting.add(conversation)
     this.makeRoom()
     return this.#leaving.size >= this.#waiting.size ? 'soon' : 'full'
@@ -64,11 +62,6 @@ export class Slots {
   evictOneOf(conversations: Iterable<number>): void {
     const holders = [...conversations].filter((conversation) => this.#held.has(conversation))
     if (!holders.some((conversation) => this.#leaving.has(conversation))) this.#evictLongestIdle(holders, 1)
-  }
-
-  #take(conversation: number): boolean {
-    if (this.#held.size < this.#limit()) this.#held.add(conversation)
-    return this.#held.has(conversation)
   }
 
   #evictLongestIdle(holders: number[], wanted: number): void {
