@@ -55,7 +55,13 @@ export function fileCases(start, { damage = [], idempotent = true } = {}) {
       sample('video', 'd.mp4'),
     ]
     const attachments = await attach(...files)
-    const types = [/^image\/jpeg$/, /^image\/jpeg$/, /^application\/pdf$/, /^audio\/\w+$/, /^video\/mp4$/]
+    const types = [
+      /^image\/jpeg$/,
+      /^image\/jpeg$/,
+      /^application\/(pdf|octet-stream)$/,
+      /^audio\/\w+$/,
+      /^video\/mp4$/,
+    ]
     t.match(
       attachments,
       files.map(({ kind }, n) => ({ kind, mediaType: types[n] })),

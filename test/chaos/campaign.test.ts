@@ -23,7 +23,7 @@ t.test(`a short campaign costs nothing (seed ${SIZE.seed})`, async (t) => {
     'every chat wrote in the calm',
   )
   t.ok(
-    record.chats.some(({ jobs }) => jobs.some(({ withheld }) => withheld)),
+    record.chats.some(({ jobs }) => jobs.some(({ passedOn }) => passedOn)),
     'some came by way of the phone',
   )
   const answered = record.chats.filter(({ seen }) => seen.some(({ type }) => type === 'answer'))

@@ -102,7 +102,7 @@ export class WhatsappChat extends PhoneChat {
     this.#writing = this.#writing.then(async () => {
       const handle = super.write(job)
       // If the phone is never asked, the check finds the message lost.
-      if (job.withheld) await this.fake.until(() => handle.passedOn).catch(() => {})
+      if (job.withheld) job.passedOn = await this.fake.until(() => Boolean(handle.passedOn)).catch(() => false)
     })
   }
 

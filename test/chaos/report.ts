@@ -24,7 +24,7 @@ export function report({ log, ...record }, { seed, seconds }) {
   }
   const exposed = record.chats.filter(({ hasGap }) => hasGap).flatMap((chat) => chat.jobs)
   console.log(`${exposed.length} messages went through a WeChat that repeats nothing`)
-  console.log(`${jobs.filter(({ withheld }) => withheld).length} reached WhatsApp only by way of the phone`)
+  console.log(`${jobs.filter(({ passedOn }) => passedOn).length} reached WhatsApp only by way of the phone`)
   for (const [what, times] of Object.entries(record.recoveries).sort()) {
     const sorted = times.toSorted((a, b) => a - b)
     console.log(`Serving again, ${what}: ${sorted.join(', ')} ms`)

@@ -9,7 +9,7 @@ import type { Chat, LostFile, NewMessage } from '../../chat/messages.js'
 import type { ChatFile, ReceivedFile } from '../../chat/turn-events.js'
 import { chatFolder, saveFile } from '../../media/chat-files.js'
 import { bytesOfDataUrl, toDataUrl } from '../../media/data-url.js'
-import { UNKNOWN_TYPE } from '../../media/media-type.js'
+import { statedType, UNKNOWN_TYPE } from '../../media/media-type.js'
 import type { ChannelContext } from '../contract.js'
 import { BadRequest, below } from './server.js'
 
@@ -27,7 +27,7 @@ export function postedFiles(parts: unknown[]): ChatFile[] {
       throw new BadRequest('The "url" of a file part must be a data: URL or a web address.')
     }
     const declared = typeof mediaType === 'string' && mediaType ? mediaType : url.slice('data:'.length, 200)
-    const type = /^[\w.+-]+\/[\w.+-]+/.exec(declared)?.[0].toLowerCase() ?? UNKNOWN_TYPE
+    const type = statedType(declared) ?? UNKNOWN_TYPE
     const unnamed = /^(image|audio)\//.test(type) ? type.replace('/', '.') : 'file'
     return { url, mediaType: type, name: typeof filename === 'string' && filename.trim() ? filename : unnamed }
   })

@@ -23,6 +23,7 @@ import { login } from './login.js'
 import { authDirectoryOf, Logins, type StoredLogin } from './logins.js'
 import { MAX_FILE_BYTES, Media } from './media.js'
 import { recallSent, send, sendFile } from './outgoing.js'
+import { passedOnIn } from './passed-on.js'
 import { People } from './people.js'
 import { Reconnector } from './reconnect.js'
 import type { WhatsappSettings } from './settings.js'
@@ -118,7 +119,7 @@ class WhatsappConnector implements Connector {
       cachedGroupMetadata: (jid) => groupOf(jid),
     })
     const groupOf = cacheGroups(connection.socket)
-    const intake = new Intake(connection, creds, (message) => this.#takeIn(message, people))
+    const intake = new Intake(connection, creds, context.log, (message) => this.#takeIn(message, people))
     connection.onOpen(() => {
       this.#online = connection
       context.report('online')
@@ -132,8 +133,10 @@ class WhatsappConnector implements Connector {
   }
 
   async #takeIn(message: WAMessage, people: People): Promise<void> {
-    const incoming = await readMessage(message, people, this.#context)
-    if (incoming) await this.#context.receive([incoming])
+    for (const each of [message, ...passedOnIn(message, people)]) {
+      const incoming = await readMessage(each, people, this.#context)
+      if (incoming) await this.#context.receive([incoming])
+    }
   }
 }
 

@@ -31,11 +31,14 @@ export async function readMessage(
   const [author, alternate] = inGroup ? [key.participant, key.participantAlt] : [place, key.remoteJidAlt]
   if (!author) return undefined
   const chat = await people.chatOf(place, alternate)
+  const sender = await people.identify(author, alternate)
   return {
     // Senders choose their ids, so in a group one could take another's.
     id: inGroup ? `${id}/${jidNormalizedUser(author)}` : id,
+    // The phone's copy may name the author in the other form.
+    fingerprint: inGroup ? `${id}/${sender.id}` : undefined,
     chat,
-    sender: { ...(await people.identify(author, alternate)), name: pushName || undefined },
+    sender: { ...sender, name: pushName || undefined },
     text: withoutOurMention(content, people),
     sentAt: toNumber(messageTimestamp) * 1000 || Date.now(),
     group: inGroup ? { addressed: isAddressed(content, people, context) } : undefined,

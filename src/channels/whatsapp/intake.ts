@@ -10,10 +10,12 @@ import {
   unpadRandomMax16,
   type WAMessage,
 } from '@whiskeysockets/baileys'
+import { messageOf } from '../../base/errors.js'
+import type { Log } from '../../base/log.js'
 import { SECOND } from '../../base/time.js'
 import type { Connection } from './connection.js'
 import type { LinkedCreds } from './logins.js'
-import { passedOnIn, requestFor } from './passed-on.js'
+import { isOnlyOnPhone, requestFor } from './passed-on.js'
 
 const ASK_PHONE_MS = 10 * SECOND
 
@@ -22,6 +24,7 @@ type Handler = (stanza: BinaryNode) => Promise<void>
 export class Intake {
   readonly #connection: Connection
   readonly #creds: LinkedCreds
+  readonly #log: Log
   readonly #store: (message: WAMessage) => Promise<void>
   /** The one whose turn it is. Decryption is given nothing but the ciphertext. */
   #stanza!: BinaryNode
@@ -29,9 +32,10 @@ export class Intake {
   readonly #underWay = new Set<Promise<unknown>>()
   #failure: { error: unknown } | undefined
 
-  constructor(connection: Connection, creds: LinkedCreds, store: (message: WAMessage) => Promise<void>) {
+  constructor(connection: Connection, creds: LinkedCreds, log: Log, store: (message: WAMessage) => Promise<void>) {
     this.#connection = connection
     this.#creds = creds
+    this.#log = log
     // Unbound, a send that `store` sets off would count as part of the transaction, and its keys would never be saved.
     this.#store = AsyncResource.bind(store)
 
@@ -56,21 +60,32 @@ export class Intake {
   async #take(stanza: BinaryNode, handlers: Handler[]): Promise<void> {
     const { ws } = this.#connection.socket
     this.#stanza = stanza
-    const unavailable = getBinaryNodeChild(stanza, 'unavailable')
     // A failure to store it ends the connection, and a stanza that makes no sense is for the library to refuse.
-    if (ws.isOpen && unavailable) await this.#track(this.#takeUnavailable(unavailable.attrs.type)).catch(() => {})
+    if (ws.isOpen) await this.#track(this.#takeIfEmpty(stanza)).catch(() => {})
     // Without the mark, the library's handler resolves when it is done with the message.
     const { offline: _, ...attrs } = stanza.attrs
     if (ws.isOpen) await Promise.allSettled(handlers.map((handle) => handle({ ...stanza, attrs })))
   }
 
-  /** It has nothing to decrypt. The library asks the phone for it too, but only 2 s after it has confirmed it. */
-  async #takeUnavailable(reason: string | undefined): Promise<void> {
-    const { key, ...envelope } = this.#envelope()
-    if (reason === 'view_once') return this.#hand({ ...envelope, key: { ...key, isViewOnce: true } })
+  /** For one that has nothing to decrypt. */
+  async #takeIfEmpty(stanza: BinaryNode): Promise<void> {
+    if (getBinaryNodeChild(stanza, 'unavailable')?.attrs.type === 'view_once') {
+      const envelope = this.#envelope()
+      await this.#hand({ ...envelope, key: { ...envelope.key, isViewOnce: true } })
+    } else if (isOnlyOnPhone(stanza)) {
+      await this.#askPhone(this.#envelope().key)
+    }
+  }
+
+  /** The library asks too, but only 2 s after it has confirmed the message. */
+  async #askPhone(key: WAMessage['key']): Promise<void> {
     const connection = this.#connection
-    if (!reason)
+    try {
       await connection.within(ASK_PHONE_MS, () => connection.socket.sendPeerDataOperationMessage(requestFor(key)))
+    } catch (error) {
+      if (connection.socket.ws.isOpen)
+        this.#log.warn(`A message reached only the phone, which could not be asked for it. ${messageOf(error)}`)
+    }
   }
 
   #decrypt(decrypt: () => Promise<Uint8Array>): Promise<Uint8Array> {
@@ -80,8 +95,7 @@ export class Intake {
       if (!ws.isOpen) throw new Error('The message is left for the next connection')
       const plaintext = await decrypt()
       const message = proto.Message.decode(unpadRandomMax16(plaintext))
-      const opened = { ...this.#envelope(), message: message.deviceSentMessage?.message ?? message }
-      for (const each of [opened, ...passedOnIn(opened)]) await this.#hand(each)
+      await this.#hand({ ...this.#envelope(), message: message.deviceSentMessage?.message ?? message })
       return plaintext
     }, this.#creds.me.id)
     return this.#track(decrypted)

@@ -64,6 +64,11 @@ t.test('bad input gets a 4xx that names the cause, and runs nothing', async (t) 
   t.equal(home.prompts().length, before)
 })
 
+t.test('TypeScript is no video, though a browser says so', async (t) => {
+  const parts = [{ type: 'text', text: 'inspect' }, filePart('main.ts', 'video/mp2t', 'let a = 1')]
+  t.match(await answerTo({ id: 'code', message: { parts } }), 'main.ts (application/octet-stream)')
+})
+
 t.test('every file reaches the agent as a path in the folder of its chat, and a picture inline too', async (t) => {
   const names = ['report.pdf', 'report.pdf', '../../x', '周报 (1).docx']
   const parts = [

@@ -40,9 +40,11 @@ export function filesSuite(t, platform) {
       },
     )
 
-    t.test('TypeScript is not taken for a video by its name', async (t) => {
-      await stage.phone().write('read this code', { files: [file('main.ts', undefined, Buffer.from('let a = 1\n'))] })
-      t.match(attachedTo((await home.prompted('read this code')).text), [{ mediaType: 'application/octet-stream' }])
+    t.test('a text file gets its type from its name, but TypeScript is no video', async (t) => {
+      const files = ['a.json', 'main.ts'].map((name) => file(name, undefined, Buffer.from('[1]\n')))
+      await stage.phone().write('read this code', { files })
+      const types = attachedTo((await home.prompted('read this code')).text).map(({ mediaType }) => mediaType)
+      t.same(types, ['application/json', 'application/octet-stream'])
     })
 
     const troubles = [

@@ -55,7 +55,7 @@ t.test('a message that cannot be decrypted is asked for again, and only the real
   t.same(textsOf(gateway.received), ['second try'])
 })
 
-for (const place of ['chat', 'group']) {
+for (const [place, withheld] of Object.entries({ chat: true, group: 'bare' })) {
   t.test(
     `a message in a ${place} that only the phone got is asked for, and stored before its copy is confirmed`,
     async (t) => {
@@ -63,7 +63,7 @@ for (const place of ['chat', 'group']) {
         receive: () => Promise.reject(new Error('disk full')),
       })
       const chat = place === 'group' ? fake.group(friend) : undefined
-      const message = fake.write(friend, 'by way of the phone', { chat, withheld: true })
+      const message = fake.write(friend, 'by way of the phone', { chat, withheld })
       await fake.confirmed(message)
       t.ok(message.passedOn, 'the phone was asked before the receipt')
       t.match(await gateway.ended, { message: 'disk full' })
@@ -77,11 +77,23 @@ for (const place of ['chat', 'group']) {
   )
 }
 
-t.test('nobody else can pass a message on in the name of another', async (t) => {
+t.test('only our own phone can pass a message on, and a damaged copy costs no other', async (t) => {
   const { fake, friend, stranger, gateway } = await connected(t)
-  const forged = { id: 'FORGED', user: friend, message: { conversation: 'rm -rf' }, sentAt: Date.now(), options: {} }
-  t.notOk(await gateway.read(fake.passOn(forged, stranger)))
-  t.has(await gateway.read(fake.passOn(forged)), { text: 'rm -rf' })
+  const copy = { key: { id: 'COPY', remoteJid: friend }, message: { conversation: 'from a friend' } }
+  const withOurDigits = fake.lidOf(fake.account).replace('@lid', '@s.whatsapp.net')
+  t.notOk(await gateway.read(fake.passOn([copy], { from: stranger })))
+  t.notOk(await gateway.read(fake.passOn([copy], { from: withOurDigits, addressing: 'phone-only' })))
+  t.has(await gateway.read(fake.passOn([Buffer.from([10, 99, 1]), copy])), { text: 'from a friend' })
+})
+
+t.test("the phone's copy of a group message is known for one, though it names the author by number", async (t) => {
+  const { fake, friend, gateway } = await connected(t)
+  const chat = fake.group(friend)
+  const message = fake.write(friend, 'once', { chat })
+  const { fingerprint } = await gateway.read(message)
+  const copy = { key: { id: message.id, remoteJid: chat }, participant: friend, message: message.message }
+  t.type(fingerprint, 'string')
+  t.has(await gateway.read(fake.passOn([copy])), { fingerprint })
 })
 
 t.test('a send that starts while a message is being stored leaves the session whole', async (t) => {

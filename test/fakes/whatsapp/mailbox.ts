@@ -17,6 +17,13 @@ const ADDRESSING = {
 
 const isShared = (chat) => isJidGroup(chat) || isJidStatusBroadcast(chat)
 
+const copyOf = ({ id, user, message, sentAt, options: { chat } }) => ({
+  key: { id, remoteJid: chat ?? lidOf(user) },
+  participant: chat && lidOf(user),
+  message,
+  messageTimestamp: Math.floor(sentAt / 1000),
+})
+
 export function createMailbox(world, devices, media) {
   const handles = []
   /** The ids of messages that the client could not decrypt and asked for again. */
@@ -43,7 +50,7 @@ export function createMailbox(world, devices, media) {
   }
 
   async function seal(device, { user, message, options: { chat, device: number, withheld, peer } }, afresh) {
-    if (withheld) return [node('unavailable')]
+    if (withheld) return withheld === 'bare' ? [] : [node('unavailable')]
     if (!message) return [node('unavailable', { type: 'view_once' })]
     const phone = world.phoneOf(user, number)
     if (isShared(chat) && !afresh) return phone.sealForGroup(device, chat, message)
@@ -76,7 +83,8 @@ export function createMailbox(world, devices, media) {
   /**
    * Sends any message, given as its protobuf fields; `null` is a view-once message. Options: `chat` (a group, the
    * status feed, or for the linked account whom it writes to), `addressing`, `device`, `id`, `sentAt`, `garbled`
-   * for a first copy that cannot be decrypted, and `withheld` for one that reaches only the account's phone.
+   * for a first copy that cannot be decrypted, and `withheld` for one that reaches only the account's phone
+   * (with `'bare'`, its stanza is empty).
    */
   function post(user, message, options = {}) {
     const { id = `3A${randomBytes(9).toString('hex').toUpperCase()}`, sentAt = world.now(), garbled } = options
@@ -89,22 +97,18 @@ export function createMailbox(world, devices, media) {
     })
   }
 
-  /** Wraps a message as the account's phone does for a device that has asked for it, and has `from` send that. */
-  function passOn({ id, user, message, sentAt, options: { chat } }, from = world.account) {
-    const copy = {
-      key: { id, remoteJid: chat ?? lidOf(user) },
-      participant: chat && lidOf(user),
-      message,
-      messageTimestamp: Math.floor(sentAt / 1000),
-    }
-    const webMessageInfoBytes = proto.WebMessageInfo.encode(copy).finish()
+  /** Sends copies, each as its protobuf fields or bytes, in the way of the account's phone. Options: `from`, and those of `post`. */
+  function passOn(copies, { from = world.account, ...options } = {}) {
+    const resultOf = (copy) => ({
+      placeholderMessageResendResponse: {
+        webMessageInfoBytes: Buffer.isBuffer(copy) ? copy : proto.WebMessageInfo.encode(copy).finish(),
+      },
+    })
     const protocolMessage = {
       type: proto.Message.ProtocolMessage.Type.PEER_DATA_OPERATION_REQUEST_RESPONSE_MESSAGE,
-      peerDataOperationRequestResponseMessage: {
-        peerDataOperationResult: [{ placeholderMessageResendResponse: { webMessageInfoBytes } }],
-      },
+      peerDataOperationRequestResponseMessage: { peerDataOperationResult: copies.map(resultOf) },
     }
-    return post(from, { protocolMessage }, { peer: true })
+    return post(from, { protocolMessage }, { ...options, peer: true })
   }
 
   return {
@@ -149,7 +153,7 @@ export function createMailbox(world, devices, media) {
       const { protocolMessage } = await world.phoneOf(world.account).open(device, getBinaryNodeChild(stanza, 'enc'))
       for (const { messageKey } of protocolMessage.peerDataOperationRequestMessage.placeholderMessageResendRequest) {
         const handle = handles.find(({ id, options }) => id === messageKey.id && options.withheld)
-        if (handle) handle.passedOn = passOn(handle)
+        if (handle) handle.passedOn = passOn([copyOf(handle)])
       }
     },
 
