@@ -106,6 +106,8 @@ export class Database {
     if (version > MIGRATIONS.length) {
       throw new GatewayError('STORE_TOO_NEW', `${this.#path} was written by a newer tia-gateway. Upgrade to open it.`)
     }
+    // A turn writes ten pages, each for one small row. This holds only for a new file.
+    connection.exec('PRAGMA page_size = 2048')
     connection.exec('PRAGMA journal_mode = WAL; PRAGMA journal_size_limit = 16777216; BEGIN IMMEDIATE')
     for (const migration of MIGRATIONS.slice(version)) connection.exec(migration)
     if (version < MIGRATIONS.length) connection.exec(`PRAGMA user_version = ${MIGRATIONS.length}`)
