@@ -62,12 +62,15 @@ function matchFailures(turns, owed, ends) {
   function takeLine(turn) {
     const next = inLine.indexOf(turn) + 1
     const after = Math.max(...placesOf(inLine.slice(0, next)))
-    const before = Math.min(...placesOf(next > 0 ? inLine.slice(next) : []))
+    const before = Math.min(...placesOf(inLine.slice(next)))
     return free.delete([...free].find((at) => at > after && at < before))
   }
 
-  const untold = owed.filter((turn) => !takeLine(turn))
+  const untold = owed.filter((turn) => inLine.includes(turn) && !takeLine(turn))
+  // A scheduled run has no place, so any line that is left will do for it.
+  const scheduled = owed.filter((turn) => !inLine.includes(turn))
+  untold.push(...scheduled.slice(free.size))
   // Those that never ran may just as well have had a line each.
   for (const turn of owed) for (const job of turn.slice(1)) if (job.turn === undefined) takeLine(turn)
-  return { untold, spareFailures: free.size }
+  return { untold, spareFailures: Math.max(0, free.size - scheduled.length) }
 }

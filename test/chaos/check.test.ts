@@ -58,6 +58,13 @@ function mergedAndCut(record) {
   oneLine(record)
   record.runs[3].turn = record.runs[2].turn
 }
+/** Neither job3 nor job4 ran, and each had a line. So had a scheduled run, after the next answer. */
+function scheduleCutToo({ jobs, runs, shown, strikes }) {
+  jobs.push({ name: 'job6', kind: 'quick' }, { name: 'job7', kind: 'schedule', writtenAt: 0 })
+  runs.splice(2, 2, { name: 'job6', sessionId: 'a', turn: 2, at: 40 * SECOND })
+  shown.splice(4, 1, CUT, answer(6), CUT)
+  strikes.push(killed(45))
+}
 const GAP = ['wechat', { hasGap: true }]
 const MERGES = ['lark', { merges: true }]
 
@@ -72,11 +79,13 @@ const SOUND = [
   ['a turn is cut before its agent has it', ({ runs }) => runs.splice(2, 1)],
   ['a message of the calm is answered', inCalm(3)],
   ['one line ends a merged turn', mergedAndCut, ...MERGES],
+  ['a scheduled run is cut after two others', scheduleCutToo, ...MERGES],
 ]
 
 const CASES = [
   ['an answer is missing', 'lost', ({ shown }) => shown.shift()],
   ['a cut turn is not reported', 'lost', ({ shown }) => shown.splice(3, 1)],
+  ['a scheduled run is cut without a line', 'lost', ({ jobs }) => jobs.push({ name: 'job6', kind: 'schedule' })],
   ['a picture is missing', 'lost', ({ shown }) => shown.splice(1, 1)],
   ['a question is never shown', 'lost', asksFirst],
   ['one line is to end two turns', 'lost', oneLine, ...MERGES],
