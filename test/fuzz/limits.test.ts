@@ -68,6 +68,19 @@ t.test("of an agent's notices, a turn passes on the first hundred", async (t) =>
   }
 })
 
+t.test('a client that reads a hundred replies at once keeps its connection', async (t) => {
+  const gateway = await Gateway.start(t)
+  const chat = await gateway.socket('behind')
+  await chat.ask('echo warm')
+  chat.socket.pause()
+  const id = chat.send(steps(...Array(100).fill({ sessionUpdate: 'notice', severity: 'warning', title: 'x' }), 'done'))
+  await eventually(async () => (await gateway.call('status')).outbox > 100)
+  chat.socket.resume()
+  t.has(await chat.end(id), { text: 'done' })
+  await Promise.race([chat.closed, eventually(async () => (await gateway.call('status')).outbox === 0)])
+  t.equal(chat.socket.readyState, chat.socket.OPEN)
+})
+
 t.test('text between turns is cut off with one line, until the next turn', async (t) => {
   const gateway = await Gateway.start(t)
   const chat = await gateway.socket('ramble')

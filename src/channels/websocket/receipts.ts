@@ -9,26 +9,40 @@ const ABNORMAL_CLOSURE = 1006
 export class Receipts {
   readonly #webSocket: WebSocket
   readonly #awaited = new Map<number, () => void>()
-  #pings = 0
+  #requests = 0
+  /** One at a time: the `ws` client hangs up when it reads more than 60 at once. */
+  #openPing: number | undefined
 
   constructor(webSocket: WebSocket) {
     this.#webSocket = webSocket
-    webSocket.on('pong', (data) => this.#confirmUpTo(Number(String(data))))
+    webSocket.on('pong', (data) => this.#onPong(Number(String(data))))
     // A client that says goodbye as soon as it has its answer no longer answers the ping behind it.
-    webSocket.on('close', (code) => code === ABNORMAL_CLOSURE || this.#confirmUpTo(this.#pings))
+    webSocket.on('close', (code) => code === ABNORMAL_CLOSURE || this.#confirmUpTo(this.#requests))
   }
 
   /** For the frame that has just been sent. */
   request(onRead: () => void): void {
     if (this.#webSocket.readyState !== this.#webSocket.OPEN) return
-    this.#awaited.set(++this.#pings, onRead)
-    this.#webSocket.ping(String(this.#pings))
+    this.#awaited.set(++this.#requests, onRead)
+    if (!this.#openPing) this.#ping()
+  }
+
+  #ping(): void {
+    this.#openPing = this.#requests
+    this.#webSocket.ping(String(this.#requests))
+  }
+
+  #onPong(ping: number): void {
+    if (ping !== this.#openPing) return
+    this.#openPing = undefined
+    this.#confirmUpTo(ping)
+    if (this.#awaited.size > 0) this.#ping()
   }
 
   #confirmUpTo(last: number): void {
-    for (const [ping, onRead] of this.#awaited) {
-      if (!(ping <= last)) return
-      this.#awaited.delete(ping)
+    for (const [request, onRead] of this.#awaited) {
+      if (request > last) return
+      this.#awaited.delete(request)
       onRead()
     }
   }
