@@ -24,6 +24,8 @@ export interface QuestionsOptions {
   say: Phrases
   timeoutMs: number
   latestSeq(): Promise<number>
+  /** When a question reached its chat, or last came nearer to it. Unknown where nothing stands in line. */
+  lastAdvance(questionId: string): Promise<number | undefined>
   emit(event: TurnEvent): void
 }
 
@@ -131,7 +133,7 @@ export class Questions {
   }
 
   #pose(asking: Asking, after: number, signal: AbortSignal): Promise<Verdict> {
-    const { say, timeoutMs, emit } = this.#options
+    const { say, timeoutMs, lastAdvance, emit } = this.#options
     const question = { id: newQuestionId(), ...asking.question }
     return new Promise((resolve) => {
       const close = (verdict: Verdict, by?: StoredMessage): void => {
@@ -150,10 +152,14 @@ export class Questions {
         resolve(verdict)
       }
       const withdraw = (): void => close(this.#withdrawn)
-      const timer = setTimeout(
-        () => close({ allowed: false, verdict: question.tool ? say.approval.timedOut : say.approval.unanswered }),
-        timeoutMs,
-      )
+      // Time that it spent behind other messages was no time to answer in.
+      const timeOut = async (): Promise<void> => {
+        const leftMs = ((await lastAdvance(question.id).catch(() => 0)) ?? 0) + timeoutMs - Date.now()
+        if (this.open !== question) return
+        if (leftMs > 0) timer = setTimeout(timeOut, Math.min(leftMs, timeoutMs))
+        else close({ allowed: false, verdict: question.tool ? say.approval.timedOut : say.approval.unanswered })
+      }
+      let timer = setTimeout(timeOut, timeoutMs)
       signal.addEventListener('abort', withdraw)
       this.#open = { ...asking, question, after, close }
       emit({ type: 'question', question })

@@ -76,6 +76,7 @@ export class Turn implements Work {
       say: this.#say,
       timeoutMs: tools.around.settings.policy.approvalTimeoutMs,
       latestSeq: tools.around.store.inbox.latestSeq,
+      lastAdvance: (questionId) => tools.around.store.ledger.lastAdvance(this.#first.chat, questionId),
       emit: (event) => {
         this.#silence?.sign()
         this.output.add(event)

@@ -130,6 +130,12 @@ export class Ledger {
     return row && toSend(row)
   }
 
+  /** When a batch was sent or, while it waits, when it last moved up. */
+  lastAdvance(chat: Chat, batch: string): number | undefined {
+    const sql = "SELECT max(at) FROM sends WHERE chat = ? AND id <= ? AND state = 'sent'"
+    return this.#db.value(sql, chat, this.lastOf(chat, batch)?.id ?? 0)
+  }
+
   /** The text of a message of the chat, a user's or ours, by its platform's id. */
   recall(chat: Chat, messageId: string): string | undefined {
     return (

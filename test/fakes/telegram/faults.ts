@@ -11,5 +11,7 @@ export const FAULTS = {
     if (payload.chat_id) rates.imposeWait(payload.chat_id, retryAfter)
     throw tooManyRequests(retryAfter)
   },
+  /** The wait holds, but its answer never comes. */
+  'rate-limit-unheard': ({ payload, rates }) => rates.imposeWait(payload.chat_id, 1),
   'html-page': ({ response }) => response.writeHead(403).end(`${response.req.url} <h1>is blocked here</h1>`),
 }

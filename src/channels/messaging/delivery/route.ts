@@ -35,3 +35,8 @@ export interface PaceClock {
   /** The platform has asked for quiet until then. */
   blockedUntil: number
 }
+
+/** A shorter wait never takes the place of a longer one. */
+export function blockUntil(clock: PaceClock, time: number): void {
+  clock.blockedUntil = Math.max(clock.blockedUntil, time)
+}

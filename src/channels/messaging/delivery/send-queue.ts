@@ -4,7 +4,7 @@ import type { Send, SendState } from '../../../store/ledger.js'
 import type { OutgoingMessage, Sent } from '../connector.js'
 import { failureOf, needsAPerson } from '../failures.js'
 import type { Allowance } from './allowance.js'
-import type { Route } from './route.js'
+import { blockUntil, type Route } from './route.js'
 import { afterFailure } from './send-policy.js'
 
 /** A send that has been refused this often while others went through is given up. */
@@ -36,7 +36,9 @@ export class SendQueue {
     this.#allowance = allowance
     this.#sends = unsent
     this.#listener = listener
-    for (const { notBefore = 0 } of unsent) route.clock.blockedUntil = Math.max(route.clock.blockedUntil, notBefore)
+    for (const { notBefore = 0 } of unsent) blockUntil(route.clock, notBefore)
+    // A crash may have taken the answer to the last attempt, and with it a wait that the platform asked for.
+    if (!this.isClear) blockUntil(route.clock, Date.now() + this.#gapMs)
     this.retryParked()
   }
 
@@ -107,14 +109,20 @@ export class SendQueue {
     this.#pumping = undefined
   }
 
+  get #gapMs(): number {
+    const { chatMs, groupMs } = this.#route.line.connector.capabilities.pace
+    return this.#route.inGroup ? groupMs : chatMs
+  }
+
+  /** A wait may be asked for while we stand in line with other chats, and then we line up again. */
   async #awaitTurn(): Promise<void> {
-    const route = this.#route
-    const { chatMs, groupMs } = route.line.connector.capabilities.pace
-    const waitMs = (): number =>
-      Math.max(route.clock.sentAt + (route.inGroup ? groupMs : chatMs), route.clock.blockedUntil) - Date.now()
-    while (waitMs() > 0) await sleep(waitMs())
-    route.clock.sentAt = Date.now()
-    await route.line.pace.take()
+    const { clock, line } = this.#route
+    const waitMs = (): number => Math.max(clock.sentAt + this.#gapMs, clock.blockedUntil) - Date.now()
+    do {
+      while (waitMs() > 0) await sleep(waitMs())
+      clock.sentAt = Date.now()
+      await line.pace.take()
+    } while (clock.blockedUntil > Date.now())
   }
 
   async #attempt(send: Send): Promise<void> {
@@ -160,7 +168,7 @@ export class SendQueue {
 
     switch (next.type) {
       case 'wait':
-        this.#route.clock.blockedUntil = Date.now() + next.ms
+        blockUntil(this.#route.clock, Date.now() + next.ms)
         if (failure.type !== 'rate-limited') return
         // So that a restart waits too.
         send.notBefore = this.#route.clock.blockedUntil
