@@ -87,6 +87,8 @@ export interface NewMessage {
   scripted?: boolean
   /** Set on the run of a schedule: when it was due. */
   scheduledAt?: number
+  /** The chat has been shown the heading of this run. */
+  announced?: boolean
 }
 
 export interface Command {

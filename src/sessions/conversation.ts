@@ -1,5 +1,4 @@
 import { Mailbox, type Reply } from '../actors/mailbox.js'
-import { excerpt } from '../base/text.js'
 import { addresseesOf, type StoredMessage } from '../chat/messages.js'
 import type { ToolCall } from '../chat/turn-events.js'
 import type { Action } from '../policy/rules.js'
@@ -197,7 +196,7 @@ export class Conversation implements ConversationView {
       this.work = new CommandWork(this, first, this.#report)
       return
     }
-    if (first.scheduledAt) this.#voice.notice(first, () => excerpt(first.text, 120))
+    if (first.scheduledAt && !first.announced) await this.#voice.announce(first)
     const lateMs = lateness(first, first.seq <= this.#found.atStart)
     if (lateMs) this.#voice.notice(first, (say) => say.waiting.late(lateMs))
     this.#startTurn({ messages: next, prompt: next, started: false })

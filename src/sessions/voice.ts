@@ -1,4 +1,5 @@
 import { messageOf } from '../base/errors.js'
+import { excerpt } from '../base/text.js'
 import { addresseesOf, type Chat, type Reply, type ReplyBody, type StoredMessage } from '../chat/messages.js'
 import { type Phrases, phrases } from '../chat/phrases/index.js'
 import { type Finish, type Finished, repliesOf } from '../store/inbox.js'
@@ -6,6 +7,14 @@ import type { Surroundings } from './surroundings.js'
 
 /** One of our own lines, in whichever language its reader uses. */
 export type Line = (say: Phrases) => string
+
+const HEADING_LENGTH = 120
+
+const noticeOf = (about: StoredMessage, note: string): ReplyBody => ({
+  kind: 'notice',
+  note,
+  to: addresseesOf([about]),
+})
 
 /** How a conversation speaks: first to the store, then to the channel. */
 export class Voice {
@@ -22,7 +31,14 @@ export class Voice {
   }
 
   notice(about: StoredMessage, line: Line): void {
-    this.say(about.chat, { kind: 'notice', note: line(phrases[about.language]), to: addresseesOf([about]) })
+    this.say(about.chat, noticeOf(about, line(phrases[about.language])))
+  }
+
+  /** Shows the heading of a scheduled run. */
+  async announce(run: StoredMessage): Promise<void> {
+    const { store, conversation } = this.#around
+    const heading = noticeOf(run, excerpt(run.text, HEADING_LENGTH))
+    for (const reply of await store.inbox.announce(conversation, run, heading)) this.pass(reply)
   }
 
   say(chat: Chat, body: ReplyBody): void {

@@ -134,6 +134,12 @@ export class Inbox {
     return this.#db.column<number>(sql, JSON.stringify({ ...fetched, unfetched: null }), seq)[0]
   }
 
+  /** Posts the heading of a scheduled run and marks that, so that a crash before its turn does not repeat it. */
+  announce(conversation: number, { seq, chat }: Pick<StoredMessage, 'seq' | 'chat'>, heading: ReplyBody): Reply[] {
+    this.#db.run(`UPDATE messages SET body = json_patch(body, '{"announced":true}') WHERE seq = ?`, seq)
+    return this.#outbox.post(conversation, chat, heading)
+  }
+
   checkpoint(conversation: number, events: TurnEvent[]): void {
     this.#db.run('INSERT INTO checkpoints VALUES (?, ?)', conversation, JSON.stringify(events))
   }

@@ -206,6 +206,20 @@ t.test('through Telegram', async (t) => {
   stage.check(t)
 })
 
+t.test('the heading of a run is shown once, though a crash falls before its turn', async (t) => {
+  const stage = await Stage.start(t, PLATFORMS.telegram, {}, (config) => {
+    config.gateway.maxConcurrentSessions = 1
+  })
+  const [busy, phone] = [stage.phone(), stage.phone()]
+  await busy.write(steps({ gate: 'never' }))
+  await stage.home.prompted('"never"')
+  await phone.write('/schedule in 1s echo later')
+  await phone.sees('[Scheduled prompt')
+  await stage.gateway.call('restart', `session/chat:${phone.user}`, true)
+  await phone.sees(/^later$/)
+  t.equal(phone.texts.filter((text) => text.startsWith('[Scheduled prompt')).length, 1)
+})
+
 t.test("a run is refused when its creator's budget is spent", async (t) => {
   const gateway = await Gateway.start(t, (config) => {
     config.budget = { dailyTokens: 0 }
