@@ -78,7 +78,9 @@ export const STRIKES = {
     world.fakes[platform].failSends(kind, 1 + ((pick >> 4) % 2))
   },
 
-  redelivery(world, chat, pick) {
+  redelivery(world, aimedAt, pick) {
+    // A server that repeats nothing sends no copies either.
+    const chat = aimedAt.hasGap ? world.chats[aimedAt.channel][0] : aimedAt
     chat.writeAgain(oneOf(chat.jobs.slice(-3), pick) ?? world.write(chat, 'quick'))
   },
 
