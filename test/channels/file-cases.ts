@@ -43,8 +43,8 @@ export async function setUpFiles(t, start) {
 
 export const sample = (kind, name, size = 200_001, more = {}) => ({ kind, name, bytes: randomBytes(size), ...more })
 
-/** `damage` has the faults that the platform gives the means to notice. */
-export function fileCases(start, { damage = [], idempotent = true } = {}) {
+/** `damage` has the faults that the platform gives the means to notice. Not every one `declaresTypes`. */
+export function fileCases(start, { damage = [], idempotent = true, declaresTypes = true } = {}) {
   t.test('every file of a message arrives with its exact bytes', async (t) => {
     const { attach, download, received } = await setUpFiles(t, start)
     const files = [
@@ -58,7 +58,7 @@ export function fileCases(start, { damage = [], idempotent = true } = {}) {
     const types = [
       /^image\/jpeg$/,
       /^image\/jpeg$/,
-      /^application\/(pdf|octet-stream)$/,
+      declaresTypes ? /^application\/pdf$/ : /^application\/octet-stream$/,
       /^audio\/\w+$/,
       /^video\/mp4$/,
     ]

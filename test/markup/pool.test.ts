@@ -34,3 +34,9 @@ t.test('a thread can exit while its pool works', async (t) => {
   const thread = renderInThread('await job(); job(); job(); setImmediate(() => process.exit(3))')
   t.same(await once(thread, 'exit'), [3])
 })
+
+t.test('a blocked thread can be terminated while its pool works', async (t) => {
+  const thread = renderInThread('await job(); job(); parentPort.postMessage("blocked"); for (;;);')
+  await once(thread, 'message')
+  t.equal(await thread.terminate(), 1)
+})

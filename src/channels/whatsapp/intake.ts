@@ -2,22 +2,13 @@
 // So we take each one while it is being decrypted, inside a transaction of the key store. Until it is on disk there is
 // no receipt and the keys have not moved on, so after a crash the server sends it again and it can still be read.
 import { AsyncResource } from 'node:async_hooks'
-import {
-  type BinaryNode,
-  decodeMessageNode,
-  getBinaryNodeChild,
-  proto,
-  unpadRandomMax16,
-  type WAMessage,
-} from '@whiskeysockets/baileys'
+import { type BinaryNode, decodeMessageNode, proto, unpadRandomMax16, type WAMessage } from '@whiskeysockets/baileys'
 import { messageOf } from '../../base/errors.js'
 import type { Log } from '../../base/log.js'
-import { SECOND } from '../../base/time.js'
 import type { Connection } from './connection.js'
 import type { LinkedCreds } from './logins.js'
-import { isOnlyOnPhone, requestFor } from './passed-on.js'
-
-const ASK_PHONE_MS = 10 * SECOND
+import { missingIn, requestFor } from './passed-on.js'
+import { ASK_PHONE_MS } from './timing.js'
 
 type Handler = (stanza: BinaryNode) => Promise<void>
 
@@ -69,12 +60,11 @@ export class Intake {
 
   /** For one that has nothing to decrypt. */
   async #takeIfEmpty(stanza: BinaryNode): Promise<void> {
-    if (getBinaryNodeChild(stanza, 'unavailable')?.attrs.type === 'view_once') {
-      const envelope = this.#envelope()
-      await this.#hand({ ...envelope, key: { ...envelope.key, isViewOnce: true } })
-    } else if (isOnlyOnPhone(stanza)) {
-      await this.#askPhone(this.#envelope().key)
-    }
+    const missing = missingIn(stanza)
+    if (!missing) return
+    const envelope = this.#envelope()
+    if (missing === 'view-once') await this.#hand({ ...envelope, key: { ...envelope.key, isViewOnce: true } })
+    else await this.#askPhone(envelope.key)
   }
 
   /** The library asks too, but only 2 s after it has confirmed the message. */

@@ -9,10 +9,12 @@ import {
 } from '@whiskeysockets/baileys'
 import type { People } from './people.js'
 
-/** The phone keeps those to itself that are `unavailable` for a reason such as `bot_unavailable_fanout`. */
-export function isOnlyOnPhone(stanza: BinaryNode): boolean {
+/** What a stanza without content stands for. The phone keeps one to itself that is, say, `bot_unavailable_fanout`. */
+export function missingIn(stanza: BinaryNode): 'view-once' | 'only-on-phone' | undefined {
+  const reason = getBinaryNodeChild(stanza, 'unavailable')?.attrs.type
+  if (reason === 'view_once') return 'view-once'
   const hasContent = getBinaryNodeChild(stanza, 'enc') ?? getBinaryNodeChild(stanza, 'plaintext')
-  return !hasContent && !getBinaryNodeChild(stanza, 'unavailable')?.attrs.type?.endsWith('_fanout')
+  return hasContent || reason?.endsWith('_fanout') ? undefined : 'only-on-phone'
 }
 
 export function requestFor(key: WAMessageKey): proto.Message.IPeerDataOperationRequestMessage {

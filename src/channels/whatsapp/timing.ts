@@ -10,3 +10,6 @@ export interface Timing {
 }
 
 export const TIMING: Timing = { sendMs: 30_000, pingMs: 30_000 }
+
+/** How long later messages wait while the phone is asked for one that only it got. */
+export const ASK_PHONE_MS = 10_000

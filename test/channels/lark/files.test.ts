@@ -5,7 +5,7 @@ import { online } from './harness.js'
 
 const start = (t, options = {}) => online(t, options).then((running) => ({ ...running, fake: running.lark }))
 
-fileCases(start)
+fileCases(start, { declaresTypes: false })
 
 t.test('a refusal inside HTTP 200 is no file, and a file that looks like one is', async (t) => {
   const { fake, attach, download, failureType } = await setUpFiles(t, (t) => start(t, { fake: { refusalStatus: 200 } }))

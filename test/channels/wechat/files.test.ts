@@ -12,7 +12,7 @@ async function start(t) {
   return { ...(await start()), fake, failureOf: errorOf }
 }
 
-fileCases(start, { damage: ['damaged', 'shortened'] })
+fileCases(start, { damage: ['damaged', 'shortened'], declaresTypes: false })
 
 t.test('the test vectors pass', async (t) => {
   const scheme = schemeOf(Buffer.from('000102030405060708090a0b0c0d0e0f', 'hex'))

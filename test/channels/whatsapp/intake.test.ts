@@ -1,6 +1,8 @@
 import { once } from 'node:events'
 import t from 'tap'
 import { VIEW_ONCE } from '../../../src/channels/whatsapp/content.js'
+import { PLATFORMS } from '../../support/platforms.js'
+import { Stage } from '../../support/stage.js'
 import { textsOf } from '../host.js'
 import { connected, setUp } from './harness.js'
 
@@ -86,14 +88,16 @@ t.test('only our own phone can pass a message on, and a damaged copy costs no ot
   t.has(await gateway.read(fake.passOn([Buffer.from([10, 99, 1]), copy])), { text: 'from a friend' })
 })
 
-t.test("the phone's copy of a group message is known for one, though it names the author by number", async (t) => {
-  const { fake, friend, gateway } = await connected(t)
-  const chat = fake.group(friend)
-  const message = fake.write(friend, 'once', { chat })
-  const { fingerprint } = await gateway.read(message)
-  const copy = { key: { id: message.id, remoteJid: chat }, participant: friend, message: message.message }
-  t.type(fingerprint, 'string')
-  t.has(await gateway.read(fake.passOn([copy])), { fingerprint })
+t.test("the phone's copy of a group message does not run again, though it names the author by number", async (t) => {
+  const stage = await Stage.start(t, PLATFORMS.whatsapp, { groupRequireMention: false })
+  const { fake, home } = stage
+  const author = fake.user(1)
+  const chat = fake.group(author)
+  const { id, message } = fake.write(author, 'echo once', { chat })
+  await fake.confirmed(fake.passOn([{ key: { id, remoteJid: chat }, participant: author, message }]))
+  fake.write(author, 'echo next', { chat })
+  await stage.phone(chat).sees(/^next$/)
+  t.same(home.prompts(), ['echo once', 'echo next'])
 })
 
 t.test('a send that starts while a message is being stored leaves the session whole', async (t) => {
