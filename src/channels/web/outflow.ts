@@ -6,6 +6,11 @@ const STALL_MS = 30 * SECOND
 const MAX_BACKLOG_LENGTH = 160 * 2 ** 20
 /** Deltas are joined up to this length, and about this much is written at once. */
 const PIECE_LENGTH = 64 * 1024
+/**
+ * The rest of a crowd waits for the next turn of the event loop, and so is sent what has come in by then too. Node also
+ * accepts only one connection in each turn.
+ */
+const WRITES_PER_TURN = 50
 
 export interface Frame {
   type: string
@@ -59,7 +64,8 @@ export class Outflow {
   }
 
   static #flushDue(): void {
-    for (const outflow of Outflow.#due.splice(0)) outflow.flush()
+    for (const outflow of Outflow.#due.splice(0, WRITES_PER_TURN)) outflow.flush()
+    if (Outflow.#due.length > 0) setImmediate(Outflow.#flushDue)
   }
 
   flush(): void {
