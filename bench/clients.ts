@@ -12,18 +12,18 @@ function httpChat(gateway, id) {
     const posting = request(url, { method: 'POST', agent, headers: { authorization: `Bearer ${token}` } })
     const [response] = await once(posting.end(JSON.stringify({ id, message })), 'response')
     let [rest, text] = ['', '']
-    for await (const data of response.setEncoding('utf8')) {
+    response.setEncoding('utf8').on('data', (data) => {
       const events = (rest + data).split('\n\n')
       rest = events.pop()
-      for (const { type, delta, errorText } of events.flatMap((event) =>
-        event.startsWith('data: {') ? JSON.parse(event.slice(6)) : [],
-      )) {
-        if (type === 'error') throw new Error(errorText)
+      for (const event of events) {
+        const { type, delta, errorText } = event.startsWith('data: {') ? JSON.parse(event.slice(6)) : {}
+        if (type === 'error') response.destroy(new Error(errorText))
         if (type !== 'text-delta') continue
         text += delta
         onDelta?.(delta)
       }
-    }
+    })
+    await once(response, 'end')
     return text
   }
   return { ask, close() {} }

@@ -75,8 +75,17 @@ function scenariosOf(channel, protocolName) {
       const { chats, pid } = await warmChats(scope, size)
       const { lags, onDelta } = lagMeter()
       const [count, before] = [protocolName === 'llm' ? 100 : 250, cpuMs(pid)]
-      const talk = (chat) =>
-        protocolName === 'llm' ? stream(chat, count, 100) : chat.ask(`clock ${count} 20`, onDelta)
+      const heard = new Set()
+      async function talk(chat, n) {
+        // A client that sends them all in one go reads nothing for 0.2 s, and would measure that.
+        await sleep(n)
+        if (protocolName === 'llm') return stream(chat, count, 100)
+        await chat.ask(`clock ${count} 20`, (delta) => {
+          heard.add(n)
+          onDelta(delta)
+        })
+        assert.equal(heard.size, size, 'all had begun before the first ended')
+      }
       const peak = await peakMb(pid, () => Promise.all(chats.map(talk)))
       if (protocolName === 'acp') assert.equal(lags.length, count * size)
       return {

@@ -19,7 +19,8 @@ async function paced(turn, args, piece) {
   const [count, gapMs = 0] = args.split(' ').map(Number)
   for (let i = 0; i < count; i++) {
     await say(turn, piece(i))
-    if (gapMs) await sleep(gapMs, undefined, turn)
+    // The next chunk notices a cancel. To listen for one would cost more than the chunk.
+    if (gapMs) await sleep(gapMs)
   }
 }
 
