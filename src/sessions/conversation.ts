@@ -159,7 +159,8 @@ export class Conversation implements ConversationView {
     if (cut) await this.#advance()
   }
 
-  async #onArrived(message: StoredMessage, started: boolean): Promise<void> {
+  async #onArrived(arrived: StoredMessage, started: boolean): Promise<void> {
+    const message = this.turn ? await this.turn.questions.markIfEarly(arrived) : arrived
     if (message.command?.urgent) {
       if (message.seq > this.#found.atStart) await this.#answer([message], await runCommand(this, message))
       return

@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto'
 import { excerpt } from '../base/text.js'
-import type { Sender, StoredMessage } from '../chat/messages.js'
+import type { Chat, Sender, StoredMessage } from '../chat/messages.js'
 import type { Phrases } from '../chat/phrases/index.js'
 import { type Answered, optionNumbered, type Question, type TurnEvent } from '../chat/turn-events.js'
 
@@ -24,8 +24,9 @@ export interface QuestionsOptions {
   say: Phrases
   timeoutMs: number
   latestSeq(): Promise<number>
-  /** When a question reached its chat, or last came nearer to it. Unknown where nothing stands in line. */
-  lastAdvance(questionId: string): Promise<number | undefined>
+  /** When a question reached its chat, or last came nearer to it; 0 where nothing stands in line. */
+  lastAdvance(questionId: string): Promise<number>
+  wasUnsentAt(chat: Chat, questionId: string, platformTime: number): Promise<boolean>
   emit(event: TurnEvent): void
 }
 
@@ -76,6 +77,15 @@ export class Questions {
     return (await this.ask(() => ({ question: { text, options }, judge }), signal)).words
   }
 
+  /** Marks a message that was written before the open question was shown, however late it has reached us. */
+  async markIfEarly(message: StoredMessage): Promise<StoredMessage> {
+    const { chat, sentAt } = message
+    const id = this.open?.id
+    return id && sentAt && (await this.#options.wasUnsentAt(chat, id, sentAt))
+      ? { ...message, unseenQuestion: id }
+      : message
+  }
+
   /** If an ordinary message answers the open question, returns what to tell its sender. */
   take(message: StoredMessage): string | undefined {
     const open = this.#openFor(message)
@@ -96,6 +106,7 @@ export class Questions {
   answer(message: StoredMessage, optionId: string, questionId?: string): string {
     const { say, sender: asker } = this.#options
     const open = this.#openFor(message)
+    if (!open && this.#open && !questionId) return say.approval.tooEarly
     if (!open || !offers(open.question, optionId) || (questionId && questionId !== open.question.id))
       return say.approval.nothingOpen
     if (!mayAnswer(message.sender, asker)) return say.approval.notYours
@@ -154,7 +165,7 @@ export class Questions {
       const withdraw = (): void => close(this.#withdrawn)
       // Time that it spent behind other messages was no time to answer in.
       const timeOut = async (): Promise<void> => {
-        const leftMs = ((await lastAdvance(question.id).catch(() => 0)) ?? 0) + timeoutMs - Date.now()
+        const leftMs = (await lastAdvance(question.id).catch(() => 0)) + timeoutMs - Date.now()
         if (this.open !== question) return
         if (leftMs > 0) timer = setTimeout(timeOut, Math.min(leftMs, timeoutMs))
         else close({ allowed: false, verdict: question.tool ? say.approval.timedOut : say.approval.unanswered })

@@ -76,7 +76,8 @@ export class Turn implements Work {
       say: this.#say,
       timeoutMs: tools.around.settings.policy.approvalTimeoutMs,
       latestSeq: tools.around.store.inbox.latestSeq,
-      lastAdvance: (questionId) => tools.around.store.ledger.lastAdvance(this.#first.chat, questionId),
+      lastAdvance: (questionId) => tools.around.store.ledger.lastAdvance(tools.around.conversation, questionId),
+      wasUnsentAt: (...args) => tools.around.store.ledger.wasUnsentAt(...args),
       emit: (event) => {
         this.#silence?.sign()
         this.output.add(event)

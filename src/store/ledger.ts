@@ -1,3 +1,4 @@
+import { SECOND } from '../base/time.js'
 import type { Chat, StoredMessage } from '../chat/messages.js'
 import type { Database } from './database.js'
 import type { Outbox } from './outbox.js'
@@ -23,8 +24,6 @@ export interface SendBody {
   /** How often it has been parked, and how often it has failed while others went through. */
   parkings?: number
   strikes?: number
-  /** The platform has asked for quiet until then. */
-  notBefore?: number
   /** The last failure. */
   error?: string
 }
@@ -51,7 +50,16 @@ export interface Entry {
   mark?: object | null
 }
 
+/** A platform has asked for quiet in the chats that share a pace `key`. */
+export interface Wait {
+  key: string
+  until: number
+}
+
 type SendRow = Pick<Send, 'id' | 'state' | 'messageId'> & { body: string }
+
+/** Platforms stamp messages in whole seconds, and our note of a send comes a moment after the send. */
+const STAMP_SLACK_MS = 2 * SECOND
 
 const COLUMNS = 'id, state, message_id AS messageId, body'
 const UNSENT = "state NOT IN ('sent', 'dropped')"
@@ -130,10 +138,36 @@ export class Ledger {
     return row && toSend(row)
   }
 
-  /** When a batch was sent or, while it waits, when it last moved up. */
-  lastAdvance(chat: Chat, batch: string): number | undefined {
+  /** When a batch was last sent to a chat of the conversation or, where it still waits, moved up. */
+  lastAdvance(conversation: number, batch: string): number {
     const sql = "SELECT max(at) FROM sends WHERE chat = ? AND id <= ? AND state = 'sent'"
-    return this.#db.value(sql, chat, this.lastOf(chat, batch)?.id ?? 0)
+    const chats = this.#db.column<Chat>('SELECT chat FROM bindings WHERE conversation = ?', conversation)
+    return Math.max(
+      0,
+      ...chats.map((chat) => this.#db.value<number>(sql, chat, this.lastOf(chat, batch)?.id ?? 0) ?? 0),
+    )
+  }
+
+  /** Whether a batch had surely not been sent at a time of the platform's clock. */
+  wasUnsentAt(chat: Chat, batch: string, platformTime: number): boolean {
+    // Our clock is ahead by no more than the quickest message has seemed to take.
+    const aheadMs = this.#db.value<number>(
+      `SELECT min(at - (body ->> 'sentAt')) FROM messages
+       WHERE seq IN (SELECT seq FROM messages WHERE chat = ? ORDER BY seq DESC LIMIT 20)`,
+      chat,
+    )
+    const last = this.lastOf(chat, batch)
+    const sentAt = last?.state === 'sent' && this.#db.value<number>('SELECT at FROM sends WHERE id = ?', last.id)
+    return platformTime + Math.max(0, aheadMs ?? 0) + STAMP_SLACK_MS < (sentAt || Date.now())
+  }
+
+  addWait(channelId: string, { key, until }: Wait): void {
+    this.#db.run('DELETE FROM waits WHERE until < ?', Date.now())
+    this.#db.run('INSERT OR REPLACE INTO waits VALUES (?, ?, ?)', channelId, key, until)
+  }
+
+  waitsOn(channelId: string): Wait[] {
+    return this.#db.rows('SELECT key, until FROM waits WHERE channel = ?', channelId)
   }
 
   /** The text of a message of the chat, a user's or ours, by its platform's id. */

@@ -173,4 +173,13 @@ export const MIGRATIONS: readonly string[] = [
   ALTER TABLE bindings ADD COLUMN given_label TEXT;
   CREATE INDEX turns_by_time ON replies (at, outcome, duration_ms, tokens, cost_usd) WHERE prompt IS NOT NULL;
   `,
+  `
+  -- Until when a platform has asked for quiet, in the chats that share a rate limit.
+  CREATE TABLE waits (
+    channel TEXT NOT NULL,
+    key TEXT NOT NULL,
+    until INTEGER NOT NULL,
+    PRIMARY KEY (channel, key)
+  ) STRICT;
+  `,
 ]

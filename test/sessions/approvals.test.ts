@@ -54,7 +54,7 @@ t.test('an answer decides one request only: the one that it names, or that was o
   const id = chat.send('ask one | two')
   const first = (await chat.question()).question.id
   const twice = chat.sendTogether('/approve', '/approve')
-  t.match(await chat.end(twice[1]), { text: /^No request/ })
+  t.match(await chat.end(twice[1]), { text: /^No request|^That was written before/ })
   const second = (await chat.question(2)).question.id
   t.match(await chat.ask(`/approve ${first}`), /^No request/)
   t.equal(await chat.ask(`/deny ${second}`), 'Denied.')

@@ -43,6 +43,7 @@ export async function open(context: ConnectorContext<LarkSettings>, timing: Timi
     account: context.settings.appId,
     verify: async () => (await askWhoWeAre()).bot.app_name ?? context.settings.appId,
     run: () => keepConnected(context, connect, timing),
+    paceKeyOf: (chat) => chat.replace(/:.*/, ''),
     ...createFiles(context, withToken, poster, timing.silenceMs),
     showLive: live.show,
     closeQuestion: questions.close,

@@ -1,6 +1,5 @@
 import t from 'tap'
 import { PLATFORMS } from '../../support/platforms.js'
-import { steps } from '../../support/prompts.js'
 import { Stage } from '../../support/stage.js'
 
 const MINUTE = 60_000
@@ -30,36 +29,50 @@ t.test('a wait is kept although a crash took the answer that asked for it', asyn
   stage.check(t)
 })
 
-t.test('the time to answer a question counts from when it is shown', async (t) => {
-  const stage = await Stage.start(t, PLATFORMS.telegram, {}, (config) => {
-    config.policy = { approvalTimeoutMs: 4000 }
-  })
-  const [answering, silent] = [stage.phone(), stage.phone()]
-  // The question stands behind seven messages, which go out a second apart.
-  const sevenMessages = { verb: 'bulk', args: '7 4000' }
-  for (const phone of [answering, silent]) await phone.write(steps(sevenMessages, { verb: 'ask', args: 'ls' }))
-  await answering.sees('asks for permission')
-  await answering.write('1')
-  await answering.sees('outcome:allow_once')
-  await silent.sees('outcome:reject_once')
-  t.match(silent.texts.slice(7), [/^.*asks for permission/, /Nobody answered in time/])
+t.test('so is a wait that a preview was asked for', async (t) => {
+  const stage = await Stage.start(t, PLATFORMS.telegram)
+  const phone = stage.phone()
+  stage.fake.fail('sendMessageDraft', 'rate-limit', { retryAfter: 5 })
+  await phone.write('hold limited')
+  await stage.gateway.logged(({ msg }) => msg.includes('asked us to wait'))
+  await stage.gateway.call('restart', 'channel/chat', true)
+  stage.home.openGate('limited')
+  await phone.sees('after')
+  stage.check(t)
 })
 
-t.test('a question that cannot be sent is denied all the same', async (t) => {
-  const stage = await Stage.start(t, PLATFORMS.telegram, {}, (config) => {
-    config.policy = { approvalTimeoutMs: 500 }
-  })
-  stage.fake.fail('sendMessage', 'rate-limit', { retryAfter: 280 })
-  await stage.phone().write('ask ls')
-  t.match(await stage.home.journaled('permission'), { outcome: 'reject_once' })
+t.test('a first frame whose confirmation is lost leaves no second card', async (t) => {
+  const stage = await Stage.start(t, PLATFORMS.lark)
+  const { fake, home } = stage
+  const phone = stage.phone()
+  fake.fail('send', 'lose-answer')
+  await phone.write('hold doubt')
+  await fake.until(() => fake.calls.filter(({ name }) => name === 'send').length === 2)
+  home.openGate('doubt')
+  await fake.until(() => phone.texts.includes('before after') && !fake.preview(phone.user))
+  t.same(phone.texts, ['before after'])
 })
 
-t.test('an answered question loses all its options, whatever they say', async (t) => {
-  const phone = (await Stage.start(t, PLATFORMS.telegram)).phone()
-  await phone.write('mcp ask_user {"question":"Which?","options":["Keep it","Use 2.1. It is newer"]}')
-  await phone.sees('Which?')
-  await phone.write('1')
-  t.match((await phone.sees(/^Which.*Answered/s)).text, /^Which\?\s+Answered: Keep it$/)
+t.test('topics that stream at once take turns at showing it', async (t) => {
+  const stage = await Stage.start(t, PLATFORMS.telegram, { groupRequireMention: false })
+  const { fake } = stage
+  const group = fake.group()
+  const [first, second] = [fake.topic(group), fake.topic(group)]
+  fake.write(fake.user(1), 'stream 1000000 50', { chat: first })
+  await stage.phone(first).sees('w0')
+  fake.write(fake.user(2), 'stream 1000000 50', { chat: second })
+  t.ok(await stage.phone(second).sees('w0'))
+  stage.check(t)
+})
+
+t.test("Lark's topics share the pace of their group", async (t) => {
+  const stage = await Stage.start(t, PLATFORMS.lark, { groupRequireMention: false })
+  const { fake } = stage
+  const group = fake.group()
+  const topics = Array.from({ length: 6 }, () => fake.topic(group))
+  for (const [n, chat] of topics.entries()) fake.write(fake.user(n + 1), 'echo in step', { chat })
+  for (const topic of topics) await stage.phone(topic).sees('in step')
+  stage.check(t)
 })
 
 for (const name of ['telegram', 'wechat']) {

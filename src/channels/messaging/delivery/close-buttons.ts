@@ -11,7 +11,7 @@ const MAX_ASKED_LENGTH = 1000
 export function closeButtons(route: Route, question: Send, verdict: string): void {
   const { line, localId, clock } = route
   const { buttons, messageId, plain } = question
-  if (!buttons || !messageId || !line.online || Date.now() < clock.blockedUntil) return
+  if (!buttons || !messageId || !line.online || clock.isBlocked) return
   const optionsAt = Math.max(0, plain.lastIndexOf('\n1. '))
   const asked = shorten(plain.slice(0, optionsAt).trim(), MAX_ASKED_LENGTH)
   const [closed] = render(textBlocks(`${asked}\n\n${verdict}`), line.connector.capabilities)

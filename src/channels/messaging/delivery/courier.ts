@@ -16,8 +16,9 @@ import type { Entry, LedgerPage, Send, SendBody } from '../../../store/ledger.js
 import { Allowance } from './allowance.js'
 import { closeButtons } from './close-buttons.js'
 import { compose, composeQuestion, digestOf, textBlocks, withPrefix } from './compose.js'
+import type { PaceClock } from './pace-clock.js'
 import { Presence } from './presence.js'
-import type { Line, PaceClock, Route } from './route.js'
+import type { Line, Route } from './route.js'
 import { SendQueue } from './send-queue.js'
 import { freshMark, type Item, type TurnMark, TurnScript } from './turn-script.js'
 
@@ -46,6 +47,7 @@ export class Courier {
   /** Of the running turn, or of the one that was running before a restart. */
   #mark: TurnMark | undefined
   #turn: { script: TurnScript; presence: Presence; quiet: boolean } | undefined
+  #tickWaits = false
 
   constructor(line: Line, chat: Chat, clock: PaceClock) {
     this.#route = { line, chat, localId: localIdOf(chat), inGroup: false, say: phrases.en, clock }
@@ -54,9 +56,7 @@ export class Courier {
   }
 
   get isIdle(): boolean {
-    return (
-      !this.#turn && this.mailbox.depth === 0 && this.#queue?.isEmpty && this.#route.clock.blockedUntil < Date.now()
-    )
+    return !this.#turn && this.mailbox.depth === 0 && this.#queue?.isEmpty
   }
 
   get unsentQuestion(): string | undefined {
@@ -127,8 +127,7 @@ export class Courier {
     this.#route.say = phrases[language]
     if (this.#mark?.turn !== turn) this.#mark = freshMark(turn, show)
     const script = new TurnScript(this.#mark, this.#route.say)
-    const tick = (): void => void (this.mailbox.depth === 0 && this.mailbox.tell({ type: 'tick' }))
-    this.#turn = { script, presence: new Presence(this.#route, script, tick), quiet: this.#digests(from) }
+    this.#turn = { script, presence: new Presence(this.#route, script, this.#tick), quiet: this.#digests(from) }
     if (!from || this.#turn.quiet) return
     script.addOnce('prompt', textBlocks(originLine(from)))
     await this.#post('notice', script.takeAll(), { mark: script.mark })
@@ -217,7 +216,14 @@ export class Courier {
       await this.#closeQuestion(mark, { questionId: mark.asking, verdict: this.#route.say.approval.withdrawn })
   }
 
+  readonly #tick = (): void => {
+    if (this.#tickWaits) return
+    this.#tickWaits = true
+    this.mailbox.tell({ type: 'tick' })
+  }
+
   async #onTick(): Promise<void> {
+    this.#tickWaits = false
     const { line } = this.#route
     if (!this.#turn || this.#turn.quiet || this.#mark?.asking || !line.online || !this.#queue.isClear) return
     const { script, presence } = this.#turn

@@ -7,7 +7,8 @@ import type { Connector } from '../connector.js'
 import type { MessagingSettings } from '../settings.js'
 import { Courier, type CourierMessage } from './courier.js'
 import { OverallPace } from './overall-pace.js'
-import type { Line, PaceClock } from './route.js'
+import { PaceClock } from './pace-clock.js'
+import type { Line } from './route.js'
 
 /** Room in each message for the line that says that the rest is held. */
 const HELD_LINE_ROOM = 100
@@ -19,8 +20,8 @@ export class Delivery implements Line {
   readonly context: ChannelContext<MessagingSettings>
   readonly connector: Connector
   readonly format: Format
-  readonly pace: OverallPace
   online = false
+  readonly #pace: OverallPace
   readonly #broken: Deferred<never> = deferred()
   readonly #couriers = new Map<Chat, { courier: Courier; usedAt: number }>()
   readonly #clocks = new Map<string, PaceClock>()
@@ -32,7 +33,7 @@ export class Delivery implements Line {
     const { markup, maxText, sendBudget, pace } = connector.capabilities
     this.context = context
     this.connector = connector
-    this.pace = new OverallPace(pace.overallPerSecond)
+    this.#pace = new OverallPace(pace.overallPerSecond)
     this.format = {
       markup: context.settings.preserveMarkdown ? markup : 'plain',
       maxText: { ...maxText, length: maxText.length - (sendBudget ? HELD_LINE_ROOM : 0) },
@@ -51,6 +52,7 @@ export class Delivery implements Line {
   /** Takes up what was left undone before this start, and then what has been shown since. */
   async resume(shownSince: ChatOutput[]): Promise<void> {
     const { id, store, repliesBefore } = this.context
+    for (const { key, until } of await store.ledger.waitsOn(id)) this.#clockOf(key).blockUntil(until)
     for (const chat of await store.ledger.chatsWithUnsent(id)) this.#courierOf(chat)
     for (const chat of await store.outbox.chatsWithPending(id)) {
       const older = (await store.outbox.pending(chat)).filter(({ seq }) => seq <= repliesBefore)
@@ -102,15 +104,20 @@ export class Delivery implements Line {
   }
 
   #courierOf(chat: Chat): Courier {
-    const courier = this.#couriers.get(chat)?.courier ?? new Courier(this, chat, this.#clockOf(localIdOf(chat)))
+    const courier = this.#couriers.get(chat)?.courier ?? new Courier(this, chat, this.#clockOf(this.#paceKeyOf(chat)))
     this.#couriers.set(chat, { courier, usedAt: Date.now() })
     return courier
   }
 
-  #clockOf(localId: string): PaceClock {
-    const key = this.connector.paceKeyOf?.(localId)
-    const clock = (key && this.#clocks.get(key)) || { sentAt: 0, editedAt: 0, blockedUntil: 0 }
-    if (key) this.#clocks.set(key, clock)
+  #paceKeyOf(chat: Chat): string {
+    return this.connector.paceKeyOf?.(localIdOf(chat)) ?? localIdOf(chat)
+  }
+
+  #clockOf(key: string): PaceClock {
+    const { id, store } = this.context
+    const saveWait = (until: number): void => void store.ledger.addWait(id, { key, until }).catch(this.fail)
+    const clock = this.#clocks.get(key) ?? new PaceClock(this.#pace, saveWait)
+    this.#clocks.set(key, clock)
     return clock
   }
 
@@ -118,6 +125,7 @@ export class Delivery implements Line {
     for (const [chat, { courier, usedAt }] of this.#couriers) {
       if (courier.isIdle && Date.now() - usedAt > 5 * MINUTE) this.#couriers.delete(chat)
     }
-    if (this.#couriers.size === 0) this.#clocks.clear()
+    const inUse = new Set([...this.#couriers.keys()].map((chat) => this.#paceKeyOf(chat)))
+    for (const [key, clock] of this.#clocks) if (!inUse.has(key) && !clock.isBlocked) this.#clocks.delete(key)
   }
 }

@@ -10,6 +10,7 @@ export class OverallPace {
   /** When the calls made so far would be over, had each waited its gap. */
   #busyUntil = 0
   #line: Promise<void> = Promise.resolve()
+  #spareLine: Promise<void> = Promise.resolve()
   #waiting = 0
 
   constructor(perSecond = Number.POSITIVE_INFINITY) {
@@ -26,9 +27,12 @@ export class OverallPace {
     return this.#line
   }
 
-  /** For a call that can be left out, and must not hold up those that cannot. */
-  takeSpare(): boolean {
-    return this.#waiting === 0 && this.#book()
+  /** The same for a call that can be left out, and must not hold up those that cannot. */
+  takeSpare(isWanted: () => boolean): Promise<void> {
+    this.#spareLine = this.#spareLine.then(async () => {
+      while (isWanted() && (this.#waiting > 0 || !this.#book())) await sleep(this.#gapMs / 2)
+    })
+    return this.#spareLine
   }
 
   #book(): boolean {

@@ -10,6 +10,8 @@ import type { TurnScript } from './turn-script.js'
 /** Where an answer cannot be shown as it grows, its finished paragraphs go out this often. */
 const EARLY_PARAGRAPHS_MS = 15 * SECOND
 const SHORTEST_TICK_MS = 50
+/** A turn to show a frame lapses after this long, as the next may have been given by then. */
+const TURN_LASTS_MS = 250
 
 /** How a chat sees that a turn is going on: the typing sign, the growing answer, lines of progress. */
 export class Presence {
@@ -18,7 +20,13 @@ export class Presence {
   readonly #frameMs: number
   readonly #startedAt = Date.now()
   readonly #ticker: NodeJS.Timeout
+  readonly #tick: () => void
   #typing: NodeJS.Timeout | undefined
+  #ended = false
+  /** When it was given its turn to show a frame. */
+  #turnAt: number | 'in-line' = 0
+  /** Of a first frame that may or may not have arrived. */
+  #keyInDoubt: string | undefined
   /** When the chat was last shown anything of this turn, and what. */
   #shown = { at: this.#startedAt, version: 0, progress: '' }
 
@@ -29,6 +37,7 @@ export class Presence {
     this.#frameMs = frameMs
     this.#route = route
     this.#script = script
+    this.#tick = tick
     this.#ticker = setInterval(
       tick,
       Math.max(SHORTEST_TICK_MS, live ? frameMs : Math.min(frameMs, context.settings.progressIntervalMs)),
@@ -65,15 +74,20 @@ export class Presence {
     const stale =
       mark.live && this.#quietMs >= (line.connector.capabilities.live?.refreshMs ?? Number.POSITIVE_INFINITY)
     if (version === this.#shown.version && progress === this.#shown.progress && !stale) return false
+    if (this.#route.clock.isBlocked || !this.#takeTurn()) return false
     const frame = this.#frame(progress)
-    if ((!frame.text && !frame.progress) || Date.now() < this.#route.clock.blockedUntil || !this.#takeTurn())
+    if (!frame.text && !frame.progress) {
+      this.#shown.version = version
       return false
+    }
 
-    const { key = randomUUID(), handle: before } = mark.live ?? {}
+    const { key = this.#keyInDoubt ?? randomUUID(), handle: before } = mark.live ?? {}
+    if (!mark.live) this.#keyInDoubt = key
     try {
       const handle = (await line.connector.showLive?.(localId, { key, handle: before, ...frame })) ?? ''
       this.#shown = { at: Date.now(), version, progress }
       mark.live = { key, handle }
+      this.#keyInDoubt = undefined
       return handle !== before
     } catch (error) {
       noteSideFailure(this.#route, error)
@@ -82,16 +96,25 @@ export class Presence {
   }
 
   end(): void {
+    this.#ended = true
     clearInterval(this.#ticker)
     this.setTyping(false)
   }
 
-  /** A tick may come a little early. */
+  /** If it is not its turn, it lines up, and there is a tick when it is. */
   #takeTurn(): boolean {
-    const { clock, line } = this.#route
-    if (Date.now() - clock.editedAt < this.#frameMs * 0.98 || !line.pace.takeSpare()) return false
-    clock.editedAt = Date.now()
-    return true
+    if (this.#turnAt === 'in-line') return false
+    const isItsTurn = Date.now() - this.#turnAt < TURN_LASTS_MS
+    this.#turnAt = 0
+    if (!isItsTurn) void this.#lineUp()
+    return isItsTurn
+  }
+
+  async #lineUp(): Promise<void> {
+    this.#turnAt = 'in-line'
+    await this.#route.clock.untilFrame(this.#frameMs, () => !this.#ended)
+    this.#turnAt = Date.now()
+    if (!this.#ended) this.#tick()
   }
 
   get #quietMs(): number {
@@ -123,7 +146,7 @@ export class Presence {
 
   #signal(typing: boolean): void {
     const { line, localId, clock } = this.#route
-    if (line.online && Date.now() >= clock.blockedUntil)
+    if (line.online && !clock.isBlocked)
       line.connector.setTyping?.(localId, typing).catch((error) => noteSideFailure(this.#route, error))
   }
 }

@@ -4,14 +4,13 @@ import type { Format } from '../../../markup/types.js'
 import type { ChannelContext } from '../../contract.js'
 import type { Connector } from '../connector.js'
 import type { MessagingSettings } from '../settings.js'
-import type { OverallPace } from './overall-pace.js'
+import type { PaceClock } from './pace-clock.js'
 
 /** What delivery to all chats of a channel shares. */
 export interface Line {
   readonly context: ChannelContext<MessagingSettings>
   readonly connector: Connector
   readonly format: Format
-  readonly pace: OverallPace
   readonly online: boolean
   /** Ends the channel, over a failure of the store or one that needs a person. */
   fail(error: unknown): void
@@ -26,17 +25,4 @@ export interface Route {
   inGroup: boolean
   say: Phrases
   readonly clock: PaceClock
-}
-
-/** When a chat was last sent to. Chats that share a rate limit share this. */
-export interface PaceClock {
-  sentAt: number
-  editedAt: number
-  /** The platform has asked for quiet until then. */
-  blockedUntil: number
-}
-
-/** A shorter wait never takes the place of a longer one. */
-export function blockUntil(clock: PaceClock, time: number): void {
-  clock.blockedUntil = Math.max(clock.blockedUntil, time)
 }
