@@ -102,7 +102,8 @@ export class WhatsappChat extends PhoneChat {
     this.#writing = this.#writing.then(async () => {
       const handle = super.write(job)
       // If the phone is never asked, the check finds the message lost.
-      if (job.withheld) job.passedOn = await this.fake.until(() => Boolean(handle.passedOn)).catch(() => false)
+      while (job.withheld && !handle.passedOn && !this.world.over) await sleep(RETRY_MS)
+      job.passedOn = Boolean(handle.passedOn)
     })
   }
 
