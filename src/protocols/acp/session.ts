@@ -218,7 +218,7 @@ export class AcpSession implements AgentSession, SessionListener {
       const error = await connection.explain(cause)
       // A login made from now on is seen only by a new process.
       if (error.code === 'AGENT_NEEDS_LOGIN') process.retire()
-      return { type: 'end', outcome: 'failed', error }
+      return { type: 'end', outcome: 'failed', error, usage: this.#meter.endTurn(null) }
     }
   }
 

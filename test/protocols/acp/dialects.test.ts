@@ -48,6 +48,14 @@ t.test("a turn's tokens are found wherever the agent puts them, and its cost is 
   t.same(costs, [undefined, undefined, 0.25, 0.75])
 })
 
+t.test('what a turn has cost counts also if it fails', async (t) => {
+  const { costs } = await usageOf(await Gateway.start(t), [
+    steps('a', costSoFar(0.25), { verb: 'fail', args: '-32603 overloaded' }),
+    steps('b', costSoFar(1)),
+  ])
+  t.same(costs, [0.25, 0.75])
+})
+
 t.test("copilot's running total is not counted again in each turn", async (t) => {
   const { tokens } = await usageOf(await posingAs(t, 'copilot'), [using(10), using(30), 'echo uncounted', using(35)])
   t.same(tokens, [10, 20, undefined, 5])
