@@ -37,6 +37,9 @@ export async function readTextFile(user: FileUser, { path, line, limit }: ReadTe
 
 export async function writeTextFile(user: FileUser, { path, content }: WriteTextFileRequest): Promise<void> {
   const real = confined(user, 'edit', path)
+  const found = await stat(real).catch(() => undefined)
+  // Opening a pipe that nobody reads would hold one of the process's few file threads for good.
+  if (found && !found.isFile()) throw RequestError.invalidParams(undefined, `${path} is not a regular file`)
   await mkdir(dirname(real), { recursive: true })
   await writeFile(real, content)
 }

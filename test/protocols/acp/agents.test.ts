@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process'
 import { existsSync, readFileSync, readlinkSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import t from 'tap'
@@ -141,6 +142,13 @@ t.test("file access through the client stays inside the agent's directory", asyn
   }
   t.equal(readFileSync(join(path, 'outside.txt'), 'utf8'), 'secret')
   t.notOk(existsSync(join(path, 'planted.txt')))
+})
+
+t.test('a write through the client to a pipe that nobody reads is refused, and not waited for', async (t) => {
+  const gateway = await Gateway.start(t)
+  const path = join(gateway.home.workspace, 'pipe')
+  execFileSync('mkfifo', [path])
+  t.match(await gateway.http.ask('a', request('fs/write_text_file', { path, content: 'x' })), /not a regular file/)
 })
 
 t.test('what the policy denies is not done through the client either', async (t) => {
