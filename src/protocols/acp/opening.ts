@@ -1,13 +1,10 @@
 import type { NewSessionRequest, NewSessionResponse } from '@agentclientprotocol/sdk'
 import { GatewayError } from '../../base/errors.js'
-import { unlessAborted, withDeadline } from '../../base/promises.js'
-import { SECOND } from '../../base/time.js'
 import type { OpenRequest } from '../agent.js'
 import type { AcpSettings } from '../settings.js'
+import { answerInTime } from './deadline.js'
 import { toMcpServer } from './requests.js'
 import { AcpSession, type Seat } from './session.js'
-
-export const ANSWER_DEADLINE_MS = 30 * SECOND
 
 /** Opens a new session in a seat, or brings an earlier one back, and puts it in its mode. */
 export async function openSession(seat: Seat, settings: AcpSettings, request: OpenRequest): Promise<AcpSession> {
@@ -17,17 +14,7 @@ export async function openSession(seat: Seat, settings: AcpSettings, request: Op
     mcpServers: [...settings.mcpServers, seat.tools].map(toMcpServer),
   } satisfies NewSessionRequest
 
-  async function answerTo<Answer>(pending: Promise<Answer>): Promise<Answer> {
-    const late = (): Error => new GatewayError('AGENT_TIMEOUT', `The agent did not answer within 30 s.`)
-    try {
-      return await unlessAborted(withDeadline(pending, ANSWER_DEADLINE_MS, late), request.signal)
-    } catch (cause) {
-      const error = await seat.connection.explain(cause)
-      // A plain refusal leaves it well. After anything else, a new process is the better bet.
-      if (error.code !== 'AGENT_REFUSED') seat.process.retire()
-      throw error
-    }
-  }
+  const answerTo = <Answer>(pending: Promise<Answer>): Promise<Answer> => answerInTime(seat, pending, request.signal)
 
   function create(): Promise<AcpSession> {
     // The session must be listening before the agent's next line is read, which allows no further `await`.

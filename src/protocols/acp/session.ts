@@ -7,6 +7,7 @@ import type { Territory } from '../../policy/territory.js'
 import type { AgentEvent, AgentSession, OpenRequest, Prompt, SessionDetails, TurnEnd } from '../agent.js'
 import type { McpServer } from '../settings.js'
 import type { Connection, SessionListener } from './connection.js'
+import { answerInTime } from './deadline.js'
 import { elicit } from './elicitation.js'
 import { Meter } from './meter.js'
 import { SessionOptions } from './options.js'
@@ -117,11 +118,7 @@ export class AcpSession implements AgentSession, SessionListener {
 
   async setOption(id: string, value: string): Promise<void> {
     const option = this.options.all.find((offered) => offered.id === id)
-    try {
-      if (option) await this.options.set(option, value)
-    } catch (error) {
-      throw await this.#seat.connection.explain(error)
-    }
+    if (option) await answerInTime(this.#seat, this.options.set(option, value))
   }
 
   close(): Promise<void> {

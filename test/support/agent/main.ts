@@ -9,7 +9,7 @@ import { chunk, rpcError, serve, update } from './wire.js'
  * How it differs from the plain agent, as a list with commas.
  * It offers more: `modes`, `options`, `resume`, `close`, `audio`, `http-mcp`, `steer`. Or less: `no-list`, `no-load`.
  * `hang-load`: a load never returns. `ignore-eof`: only SIGKILL ends it. `banner`: it greets as pi does.
- * `merges`: each file and each line of a prompt gets its answer.
+ * `hang-mode`: a change to the mode "plan" never returns. `merges`: each file and each line of a prompt gets its answer.
  */
 const quirks = new Set(process.env.AGENT_QUIRKS?.split(','))
 const BANNER = 'agent v1\n---\n'
@@ -98,6 +98,7 @@ const methods = {
     return {}
   },
   'session/set_mode'({ sessionId, modeId }) {
+    if (quirks.has('hang-mode') && modeId === 'plan') return verbs.hang()
     sessions.get(sessionId).mode = modeId
     return {}
   },
