@@ -1,11 +1,9 @@
 // From our words to ACP's.
 import { readFile } from 'node:fs/promises'
-import { fileURLToPath } from 'node:url'
 import type * as acp from '@agentclientprotocol/sdk'
 import type { Prompt } from '../agent.js'
+import { attachmentOf, PICTURE_TYPES } from '../attachments.js'
 import type { McpServer } from '../settings.js'
-
-const MODEL_IMAGE_TYPES = /^image\/(png|jpeg|gif|webp)$/
 
 export async function toContent({ text, files }: Prompt, accepts: acp.PromptCapabilities): Promise<acp.ContentBlock[]> {
   const blocks: acp.ContentBlock[] = text ? [{ type: 'text', text }] : []
@@ -13,16 +11,16 @@ export async function toContent({ text, files }: Prompt, accepts: acp.PromptCapa
   return blocks
 }
 
-/** Every file is named by its path, in words, which every agent reads. A picture or a sound also goes inline where it can. */
+/** A picture or a sound also goes inline where it can. */
 async function fileContent(
-  { url, mediaType, inline, pathOnHost }: Prompt['files'][number],
+  file: Prompt['files'][number],
   accepts: acp.PromptCapabilities,
 ): Promise<acp.ContentBlock[]> {
-  const path = url.startsWith('file:') ? fileURLToPath(url) : undefined
-  const mention: acp.ContentBlock = { type: 'text', text: `[Attached: ${pathOnHost ?? path ?? url} (${mediaType})]` }
-  const type = MODEL_IMAGE_TYPES.test(mediaType) ? 'image' : mediaType.startsWith('audio/') ? 'audio' : undefined
-  if (!path || !inline || !type || !accepts[type]) return [mention]
-  return [mention, { type, mimeType: mediaType, data: await readFile(path, 'base64') }]
+  const { mediaType } = file
+  const { mention, inlinePath } = attachmentOf(file)
+  const type = PICTURE_TYPES.test(mediaType) ? 'image' : mediaType.startsWith('audio/') ? 'audio' : undefined
+  if (!inlinePath || !type || !accepts[type]) return [mention]
+  return [mention, { type, mimeType: mediaType, data: await readFile(inlinePath, 'base64') }]
 }
 
 const asPairs = (map: Record<string, string>): { name: string; value: string }[] =>

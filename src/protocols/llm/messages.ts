@@ -1,6 +1,5 @@
 // A session's messages: as they are stored, as the model gets them, and as people recall them.
 import { readFile } from 'node:fs/promises'
-import { fileURLToPath } from 'node:url'
 import type {
   LanguageModelV3FilePart,
   LanguageModelV3Message,
@@ -10,6 +9,7 @@ import type {
 } from '@ai-sdk/provider'
 import { appendEvent, type PastEntry, type TurnEvent } from '../../chat/turn-events.js'
 import type { Prompt } from '../agent.js'
+import { attachmentOf, PICTURE_TYPES } from '../attachments.js'
 
 /** A picture's `data` is its path, so that neither the store nor an idle session holds its bytes. */
 export type Message = Exclude<LanguageModelV3Message, { role: 'system' }> & {
@@ -19,7 +19,6 @@ export type Message = Exclude<LanguageModelV3Message, { role: 'system' }> & {
 export type Part = Message['content'][number]
 export type Call = LanguageModelV3ToolCallPart
 
-const PICTURE_TYPES = /^image\/(png|jpeg|gif|webp)$/
 /** Every request repeats them, and APIs limit its size. */
 const PICTURES_SHOWN = 10
 const TOKENS_PER_PICTURE = 1500
@@ -27,11 +26,11 @@ const TOKENS_PER_PICTURE = 1500
 const BYTES_PER_TOKEN = 3
 
 export function promptMessage({ text, files }: Prompt): Message {
-  const attachments = files.flatMap(({ url, mediaType, inline }) => {
-    const path = url.startsWith('file:') ? fileURLToPath(url) : undefined
-    const mention = { type: 'text', text: `[Attached: ${path ?? url} (${mediaType})]` } as const
-    return path && inline && PICTURE_TYPES.test(mediaType)
-      ? [mention, { type: 'file', mediaType, data: path } as const]
+  const attachments = files.flatMap((file) => {
+    const { mediaType } = file
+    const { mention, inlinePath } = attachmentOf(file)
+    return inlinePath && PICTURE_TYPES.test(mediaType)
+      ? [mention, { type: 'file', mediaType, data: inlinePath } as const]
       : [mention]
   })
   return { role: 'user', content: [...(text ? [{ type: 'text', text } as const] : []), ...attachments] }
