@@ -3,6 +3,7 @@ import { GatewayError, messageOf } from '../../base/errors.js'
 import type { Log } from '../../base/log.js'
 import { unlessAborted, withDeadline } from '../../base/promises.js'
 import type { Agent, AgentSession, OpenRequest, SessionSummary } from '../agent.js'
+import { allPages } from '../pages.js'
 import type { AcpSettings } from '../settings.js'
 import type { AgentTransport } from '../transport.js'
 import type { Connection } from './connection.js'
@@ -11,8 +12,6 @@ import { openSession } from './opening.js'
 import { type Preset, recognize } from './presets.js'
 import { AgentProcess } from './process.js'
 import { offerTools, type ToolOffer } from './tool-server.js'
-
-const MAX_LIST_PAGES = 100
 
 /** One agent's processes in this thread: as few as its sessions need, and one more with room while it is kept warm. */
 export class AcpAgent implements Agent {
@@ -103,9 +102,7 @@ export class AcpAgent implements Agent {
 }
 
 async function listSessions({ agent }: Connection, cwd: string): Promise<SessionSummary[]> {
-  const pages: ListSessionsResponse[] = []
-  do pages.push(await agent.request('session/list', { cwd, cursor: pages.at(-1)?.nextCursor ?? undefined }))
-  while (pages.at(-1)?.nextCursor && pages.length < MAX_LIST_PAGES)
+  const pages = await allPages<ListSessionsResponse>((cursor) => agent.request('session/list', { cwd, cursor }))
   return pages
     .flatMap((page) => page.sessions)
     .map(({ sessionId, cwd, title, updatedAt }) => ({

@@ -5,13 +5,13 @@ import type { CallToolResult, ContentBlock, ListToolsResult } from '@modelcontex
 import { withDeadline } from '../../../base/promises.js'
 import { MINUTE } from '../../../base/time.js'
 import { VERSION } from '../../../base/version.js'
+import { allPages } from '../../pages.js'
 import type { McpServer } from '../../settings.js'
 import type { AgentPipe } from '../../transport.js'
 import { endSession, explainRemote, type RemoteMcpServer, remoteTransport, whenLost } from './mcp-remote.js'
 import type { Spawn, Tool } from './tool.js'
 
 const CALL_DEADLINE_MS = 10 * MINUTE
-const MAX_LIST_PAGES = 100
 const MAX_NAME_LENGTH = 64
 
 export class McpConnection {
@@ -65,10 +65,7 @@ export class McpConnection {
 
   async #listTools(): Promise<ListToolsResult[]> {
     await this.#connected
-    const pages: ListToolsResult[] = []
-    do pages.push(await this.#client.listTools({ cursor: pages.at(-1)?.nextCursor }))
-    while (pages.at(-1)?.nextCursor && pages.length < MAX_LIST_PAGES)
-    return pages
+    return allPages((cursor) => this.#client.listTools({ cursor }))
   }
 
   async #call(name: string, input: unknown, signal: AbortSignal): Promise<string> {
