@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto'
+import { hash } from 'node:crypto'
 import { dirname, join } from 'node:path'
 import { GatewayError } from '../base/errors.js'
 import { SECOND } from '../base/time.js'
@@ -18,8 +18,7 @@ const ALWAYS_KEPT = /^(PATH|(HTTPS?|WSS?|ALL|NO)_PROXY|NODE_EXTRA_CA_CERTS|NODE_
 /** For the agents and the channels to end, after the turns' grace. */
 const STOP_MARGIN_SECONDS = 30
 
-const idOf = (name: string): string =>
-  `tia-gateway-${/^[\w-]+$/.test(name) ? name : createHash('sha256').update(name).digest('hex').slice(0, 12)}`
+const idOf = (name: string): string => `tia-gateway-${/^[\w-]+$/.test(name) ? name : hash('sha256', name).slice(0, 12)}`
 
 export async function install(options: CommonOptions): Promise<void> {
   const directory = launchDirectory()

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto'
+import { hash } from 'node:crypto'
 import { existsSync, statSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { basename, dirname, join } from 'node:path'
@@ -184,10 +184,7 @@ function nameFor(file: string | undefined, directory: string): string {
     basename(file ? dirname(file) : directory)
       .replace(/[^\w-]+/g, '')
       .slice(0, 20) || 'gateway'
-  return `${hint}-${createHash('sha256')
-    .update(file ?? directory)
-    .digest('hex')
-    .slice(0, 8)}`
+  return `${hint}-${hash('sha256', file ?? directory).slice(0, 8)}`
 }
 
 function toProblem(issue: z.core.$ZodIssue): Problem {

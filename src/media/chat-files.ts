@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto'
+import { hash } from 'node:crypto'
 import type { Stats } from 'node:fs'
 import { mkdir, mkdtemp, readdir, rm, stat, writeFile } from 'node:fs/promises'
 import { basename, dirname, extname, join } from 'node:path'
@@ -10,8 +10,7 @@ const CHAT_FOLDER = /^chat-[0-9a-f]{16}$/
 const MAX_STEM_LENGTH = 50
 
 /** Where a chat's files are kept. */
-export const chatFolder = (root: string, chat: Chat): string =>
-  join(root, `chat-${createHash('sha256').update(chat).digest('hex').slice(0, 16)}`)
+export const chatFolder = (root: string, chat: Chat): string => join(root, `chat-${hash('sha256', chat).slice(0, 16)}`)
 
 /** A sender's file name as one that is harmless on every system. */
 export function safeName(name: string): string {

@@ -1,5 +1,5 @@
 // What a tool call says about itself.
-import { createHash } from 'node:crypto'
+import { hash } from 'node:crypto'
 import { commandOf } from '../chat/describe.js'
 import type { ToolCall } from '../chat/turn-events.js'
 import type { Disk } from './disk.js'
@@ -25,12 +25,7 @@ export const workingFoldersOf = (call: ToolCall): string[] => inputsNamed(/^(cwd
  */
 export function subjectOf(call: ToolCall, disk: Disk): string | undefined {
   const identity = identityOf(call, disk)
-  return (
-    identity &&
-    createHash('sha256')
-      .update(JSON.stringify([call.kind, call.name, identity]))
-      .digest('hex')
-  )
+  return identity && hash('sha256', JSON.stringify([call.kind, call.name, identity]))
 }
 
 function identityOf(call: ToolCall, disk: Disk): object | undefined {

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto'
+import { hash } from 'node:crypto'
 import { existsSync } from 'node:fs'
 import { rename } from 'node:fs/promises'
 import { basename, dirname, join, relative, resolve } from 'node:path'
@@ -38,7 +38,7 @@ export function directoryOf(premises: Premises, agent: AcpSettings, cwd: string)
 export function diskFor(premises: Premises, gatewayId: string, parcels: Parcels): Omit<HostSide['api'], 'spawn'> {
   const folderOf = (chat: Chat): string => chatFolder(premises.mediaRoot, `${gatewayId}:${chat}`)
   const copyOf = (chat: Chat, url: string): string => {
-    const key = createHash('sha256').update(url).digest('hex').slice(0, 16)
+    const key = hash('sha256', url).slice(0, 16)
     return join(folderOf(chat), `received-${key}`, safeName(decodeURIComponent(url)))
   }
   const territoryOf = ({ agentId, cwd, chats }: Visit): Territory => ({

@@ -1,5 +1,5 @@
 // The config as the dashboard edits it. Only changes come back, so a secret that is not retyped is never touched.
-import { createHash } from 'node:crypto'
+import { hash } from 'node:crypto'
 import { GatewayError, messageOf } from '../../base/errors.js'
 import { MASK } from '../../base/redactor.js'
 import { type Change, ConfigDraft } from '../../config/editing.js'
@@ -27,7 +27,7 @@ function open(gateway: Gateway): Omit<ConfigForm, 'schema'> & { draft: ConfigDra
   const { config, secrets } = gateway.services
   const draft = ConfigDraft.open(config.origin.directory, config.origin.file)
   const value = masked(draft.source.value, secrets.redactor)
-  const version = createHash('sha256').update(JSON.stringify(value)).digest('base64url')
+  const version = hash('sha256', JSON.stringify(value), 'base64url')
   const { path, keys, directory } = draft.place
   return { draft, file: path, directory: keys.length > 0 ? directory : undefined, version, value }
 }

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto'
+import { hash } from 'node:crypto'
 import * as z from 'zod'
 import { readStateFile } from '../../base/files.js'
 import type { Log } from '../../base/log.js'
@@ -50,9 +50,7 @@ function oldScopeOf(agent: AgentSettings): string {
   if (agent.type !== 'acp') return ''
   const preset = agent.fallback && OLD_PRESETS[agent.id]
   const { command, args } = preset ? { command: 'npx', args: preset.split(' ') } : agent
-  return `acp:${createHash('sha256')
-    .update(JSON.stringify({ command, args, cwd: agent.cwd }))
-    .digest('hex')}`
+  return `acp:${hash('sha256', JSON.stringify({ command, args, cwd: agent.cwd }))}`
 }
 
 const sessionIn = (agent: AgentSettings, sessionId: string): SessionRef => ({

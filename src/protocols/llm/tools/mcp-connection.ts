@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto'
+import { hash } from 'node:crypto'
 import { Client } from '@modelcontextprotocol/sdk/client/index.js'
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js'
 import type { CallToolResult, ContentBlock, ListToolsResult } from '@modelcontextprotocol/sdk/types.js'
@@ -84,7 +84,7 @@ export class McpConnection {
 function nameForModel(name: string): string {
   const plain = name.replace(/^[^a-z_]|[^\w-]/gi, '_')
   if (plain === name && name.length <= MAX_NAME_LENGTH) return name
-  return `${plain.slice(0, MAX_NAME_LENGTH - 9)}_${createHash('sha256').update(name).digest('hex').slice(0, 8)}`
+  return `${plain.slice(0, MAX_NAME_LENGTH - 9)}_${hash('sha256', name).slice(0, 8)}`
 }
 
 function textOf(block: ContentBlock): string {
