@@ -1,10 +1,11 @@
 import { availableParallelism } from 'node:os'
 import { isDeepStrictEqual } from 'node:util'
 import type { ErrorData } from '../base/errors.js'
-import type { SessionSettings, SessionSupervisorSide } from '../sessions/contract.js'
+import type { SessionSupervisorSide } from '../sessions/contract.js'
 import { AgentChildren } from './agent-children.js'
 import { afterCrash, FORCED, STOPPED } from './restart-policy.js'
 import type { Services } from './services.js'
+import { basisOf, settingsFor } from './session-settings.js'
 import { type SessionThread, spawnThread } from './spawn-thread.js'
 import { TurnRates } from './turn-rates.js'
 
@@ -178,44 +179,5 @@ export class SessionThreads {
     const { crashes, delayMs } = cause === FORCED ? { crashes: this.#crashes, delayMs: 0 } : afterCrash(this.#crashes)
     this.#crashes = crashes
     if (delayMs !== undefined) this.rebalance(delayMs)
-  }
-}
-
-function basisOf(services: Services): unknown {
-  const { secrets, ...settings } = settingsFor(services)
-  const { sessionThreads, threadMemoryLimitMb, maxConcurrentSessions } = services.config.gateway
-  // A variable that has become a credential must leave the agents that have inherited it.
-  const inherited = Object.keys(services.secrets.environmentForAgents)
-  return { settings, sessionThreads, threadMemoryLimitMb, maxConcurrentSessions, inherited }
-}
-
-function settingsFor({ config, secrets, socketFolder }: Services): SessionSettings {
-  const { agents, defaultAgent, policy, closedPaths, budget, channels } = config
-  const channelAgents = Object.fromEntries(channels.flatMap(({ id, agent }) => (agent ? [[id, agent]] : [])))
-  const {
-    logLevel,
-    turnTimeoutMs,
-    cancelGraceMs,
-    mediaTempDir: mediaRoot,
-    timeZone,
-    maxFileBytes,
-    transcription,
-  } = config.gateway
-  return {
-    agents,
-    defaultAgent,
-    policy,
-    closedPaths,
-    channelAgents,
-    budget,
-    timeZone,
-    maxFileBytes,
-    transcription,
-    logLevel,
-    turnTimeoutMs,
-    cancelGraceMs,
-    mediaRoot,
-    socketFolder,
-    secrets: secrets.masked,
   }
 }
