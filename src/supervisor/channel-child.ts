@@ -11,7 +11,7 @@ import type { ChannelConfig, Config } from '../config/config.js'
 import { gatewayFolder } from '../os/home.js'
 import { commandMenu } from '../sessions/commands/table.js'
 import { LoginDesk } from './login-desk.js'
-import { afterCrash, FORCED, STOPPED } from './restart-policy.js'
+import { afterThreadEnd, FORCED, STOPPED } from './restart-policy.js'
 import type { Services } from './services.js'
 import { type ChannelThread, spawnThread } from './spawn-thread.js'
 import { type ActorState, type ActorStatus, INSPECT_DEADLINE_MS } from './status.js'
@@ -240,7 +240,7 @@ export class ChannelChild {
       this.#state = 'failed'
       return this.#log.error(cause.message, { code: cause.code })
     }
-    const { crashes, delayMs } = cause === FORCED ? { crashes: this.#crashes, delayMs: 0 } : afterCrash(this.#crashes)
+    const { crashes, delayMs } = afterThreadEnd(cause, this.#crashes)
     this.#crashes = crashes
     this.#restarts++
     this.#state = delayMs === undefined ? 'failed' : 'restarting'

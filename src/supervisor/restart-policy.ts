@@ -1,4 +1,4 @@
-import { GatewayError } from '../base/errors.js'
+import { type ErrorData, GatewayError } from '../base/errors.js'
 import { MINUTE, SECOND } from '../base/time.js'
 
 export interface RestartPolicy {
@@ -40,6 +40,11 @@ export function afterCrash(
 
 /** The cause of a thread's end when the operator asked for it. It never counts towards giving up. */
 export const FORCED = { code: 'RESTART_FORCED', message: 'The operator forced a restart.' }
+
+/** Like `afterCrash`, for a thread: one whose end was forced is started again at once. */
+export const afterThreadEnd = (cause: ErrorData, earlier: number[]): AfterCrash =>
+  cause === FORCED ? { crashes: earlier, delayMs: 0 } : afterCrash(earlier)
+
 export const STOPPED = { code: 'STOPPED', message: 'It was stopped.' }
 
 export const gatewayStopping = (): GatewayError => new GatewayError('GATEWAY_STOPPING', 'The gateway is stopping.')

@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util'
 import type { ErrorData } from '../base/errors.js'
 import type { SessionSupervisorSide } from '../sessions/contract.js'
 import { AgentChildren } from './agent-children.js'
-import { afterCrash, FORCED, STOPPED } from './restart-policy.js'
+import { afterThreadEnd, STOPPED } from './restart-policy.js'
 import type { Services } from './services.js'
 import { basisOf, settingsFor } from './session-settings.js'
 import { type SessionThread, spawnThread } from './spawn-thread.js'
@@ -176,7 +176,7 @@ export class SessionThreads {
       .of(carrier.name)
       .error(`A thread of conversations crashed. ${cause.message}`, { code: cause.code, stack: cause.stack })
     this.#listener.onCarrierLost(carrier, cause)
-    const { crashes, delayMs } = cause === FORCED ? { crashes: this.#crashes, delayMs: 0 } : afterCrash(this.#crashes)
+    const { crashes, delayMs } = afterThreadEnd(cause, this.#crashes)
     this.#crashes = crashes
     if (delayMs !== undefined) this.rebalance(delayMs)
   }
