@@ -1,8 +1,8 @@
 import { closeSync, existsSync, mkdirSync, openSync } from 'node:fs'
 import { dirname } from 'node:path'
 import type { DatabaseSync, SQLInputValue, StatementSync } from 'node:sqlite'
-import { GatewayError, messageOf } from '../base/errors.js'
-import { ALLOW_WRITING, MAKE_ROOM, remedyFor } from '../base/failures.js'
+import { GatewayError } from '../base/errors.js'
+import { explain } from './failures.js'
 import { MIGRATIONS } from './migrations.js'
 
 interface Job {
@@ -11,8 +11,6 @@ interface Job {
   resolve(result: never): void
   reject(error: unknown): void
 }
-
-const SQLITE = { BUSY: 5, READONLY: 8, IOERR: 10, CORRUPT: 11, FULL: 13, CANTOPEN: 14, NOTADB: 26 }
 
 /** The one connection, on the main thread: a native driver in a thread that is terminated can abort the process. */
 export class Database {
@@ -166,34 +164,4 @@ function createPrivately(path: string): void {
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 })
   // Closing any handle of a file drops all of this process's locks on it, so an existing one is left unopened.
   if (!existsSync(path)) closeSync(openSync(path, 'a', 0o600))
-}
-
-function explain(error: unknown, path: string): Error {
-  if (error instanceof GatewayError) return error
-  const failure = (code: string, remedy = ''): Error =>
-    new GatewayError(
-      code,
-      `Cannot use the database ${path}: ${messageOf(error)}. Nothing was deleted. ${remedy}`.trim(),
-    )
-  // The low byte is the kind of failure; the rest is detail.
-  switch (((error as { errcode?: number }).errcode ?? 0) & 0xff) {
-    case SQLITE.BUSY:
-      return new GatewayError('STORE_LOCKED', `Another process has ${path} open.`)
-    case SQLITE.FULL:
-      return failure('STORE_FULL', MAKE_ROOM)
-    // This is all that SQLite says of a quota or a limit on file sizes.
-    case SQLITE.IOERR:
-      return failure('STORE_FULL', `${MAKE_ROOM} If there is room, check the disk.`)
-    case SQLITE.CORRUPT:
-    case SQLITE.NOTADB:
-      return failure(
-        'STORE_DAMAGED',
-        'Restore it from a backup, or move it and its -wal file away to start without its history, queues and pairings.',
-      )
-    case SQLITE.READONLY:
-    case SQLITE.CANTOPEN:
-      return failure('STORE_FAILED', ALLOW_WRITING)
-    default:
-      return failure('STORE_FAILED', remedyFor(error))
-  }
 }
