@@ -3,8 +3,8 @@ import * as z from 'zod'
 import { GatewayError, messageOf } from '../../base/errors.js'
 import { answerQuestion } from '../answers.js'
 import type { Gateway } from '../gateway.js'
-import { operationsOf } from '../operations.js'
 import { OPERATOR } from '../posting.js'
+import { cancel } from '../steering.js'
 import { changeAccess, giveDigits, logIn, offerPairingCode, retrySends } from './actions.js'
 import { readConfig, saveConfig } from './config-form.js'
 import { channels, conversations, metrics, transcript, usage } from './views.js'
@@ -27,9 +27,9 @@ function taking<Args extends unknown[], Result>(
 }
 
 const CALLS = {
-  status: (gateway: Gateway) => operationsOf(gateway).status(),
-  restart: taking(z.tuple([name, z.boolean()]), (gateway, ...args) => operationsOf(gateway).restart(...args)),
-  cancel: taking(z.tuple([name]), (gateway, chat) => operationsOf(gateway).cancel(chat)),
+  status: (gateway: Gateway) => gateway.status(),
+  restart: taking(z.tuple([name, z.boolean()]), (gateway, ...args) => gateway.restart(...args)),
+  cancel: taking(z.tuple([name]), cancel),
   metrics,
   channels,
   conversations,

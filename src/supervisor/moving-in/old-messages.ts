@@ -1,6 +1,7 @@
 // 0.4 kept an HTTP chat as the AI SDK's UI messages.
 import * as z from 'zod'
 import type { PastEntry, ToolCall, TurnEvent } from '../../chat/turn-events.js'
+import { UNKNOWN_TYPE } from '../../media/media-type.js'
 
 const words = z.string().optional().catch(undefined)
 
@@ -27,7 +28,7 @@ export const oldMessage = z
   )
 
 function eventsOf(part: OldPart, index: number): TurnEvent[] {
-  const { type, text, url = '', filename = 'file', mediaType = 'application/octet-stream' } = part
+  const { type, text, url = '', filename = 'file', mediaType = UNKNOWN_TYPE } = part
   if (text && (type === 'text' || type === 'reasoning')) return [{ type: type === 'text' ? type : 'thought', text }]
   // A client chose this URL, and a `file:` one would be served from our disk.
   if (type === 'file' && /^(data|https?):/i.test(url)) return [{ type, file: { name: filename, mediaType, url } }]
