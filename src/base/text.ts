@@ -1,4 +1,4 @@
-/** The first `max` UTF-16 units at most, ending in `...` if anything was cut. */
+/** A text of more than `max` UTF-16 units keeps `max - 1` of them and gains `...`, so `max` is no hard limit. */
 export function shorten(text: string, max: number): string {
   if (text.length <= max) return text
   const kept = text.slice(0, max - 1)

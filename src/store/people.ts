@@ -31,7 +31,7 @@ export class People {
     this.#db.run('INSERT OR REPLACE INTO people VALUES (?, ?, ?, ?)', channelId, id, role, name ?? known ?? null)
   }
 
-  /** The channel's one-time code. It stays the same until it is used, or is wanted for the other role. */
+  /** The channel's one-time code. It changes once it is used, is wanted for the other role, or as an invitation lapses. */
   offerCode(channelId: string, role: 'owner' | 'member'): string {
     const fresh = Array.from({ length: CODE_LENGTH }, () => CODE_ALPHABET[randomInt(CODE_ALPHABET.length)]).join('')
     const sql = `INSERT INTO pairing_codes VALUES (?1, ?2, ?3, ?4) ON CONFLICT DO UPDATE
