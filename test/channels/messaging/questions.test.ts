@@ -63,6 +63,8 @@ t.test('a question whose beginning is refused is not shown in part', async (t) =
   const command = `touch beginning\n${'echo harmless\n'.repeat(320)}`
   t.match(await phone.ask(permit({ kind: 'execute', rawInput: { command } })), /^A reply could not be delivered/)
   await stage.gateway.cli('send', `chat:${phone.user}`, 'Something else.')
+  await phone.sees('Something else.')
+  await phone.write('/queue')
   await phone.sees('Allow once')
-  t.match(phone.texts.slice(1, 3), [/touch beginning/, /Allow once/])
+  t.match(phone.texts.slice(1, 4), [/^Something else/, /touch beginning/, /Allow once/])
 })
