@@ -38,6 +38,13 @@ t.test('emphasis next to slashes, dots and URLs is still emphasis', async (t) =>
   t.equal(one(source, 'telegram-html'), html)
 })
 
+t.test('links and emphasis that touch a word or a bracket still hold', async (t) => {
+  const link = (label) => `<a href="https://x.test/">${label}</a>`
+  t.equal(one('see[1](https://x.test/)<https://x.test/>', 'telegram-html'), `see${link(1)}${link('https://x.test/')}`)
+  t.equal(one('<mailto:a@x.test> [a](a.md)', 'plain'), 'mailto:a@x.test a (a.md)')
+  t.equal(one('(*a*) "*b*", *COUNT(*) c.*', 'telegram-html'), '(<i>a</i>) "<i>b</i>", <i>COUNT(*) c.</i>')
+})
+
 t.test('each markup has its own marks', async (t) => {
   const source = '# Title\n**b** *i* ~~s~~ `c` [l](https://x.test/)'
   t.equal(

@@ -45,7 +45,7 @@ export function remarkAsWritten(
       return ok
     }
   }
-  const text = Object.fromEntries([...'*_\\'].map((mark) => [mark.charCodeAt(0), { tokenize }]))
+  const text = Object.fromEntries([...'*_\\<['].map((mark) => [mark.charCodeAt(0), { tokenize }]))
   // A link's definition would vanish from the text, and a block of HTML would lose its line breaks.
   // A footnote would vanish too, from a piece of the text that does not refer to it.
   const disable = { null: ['definition', 'htmlFlow', ...(isWhole ? [] : ['gfmFootnoteDefinition'])] }

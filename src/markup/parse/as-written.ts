@@ -11,6 +11,10 @@ const LITERAL = new RegExp(
     /\\(?=\n)/,
     // `__init__`
     /(?<!\w)__[a-zA-Z\d]\w{0,60}?__(?!\w)/,
+    // `Vec<std::io::Error>` and `<svelte:head>`, which would pass for addresses.
+    /<(?=[A-Za-z][A-Za-z\d+.-]{1,31}:(?!\/\/))(?!mailto:)/,
+    // `handlers[name](event)`, which would pass for a link.
+    /(?<=[A-Za-z\d\]])\[(?=[^[\]\n]{0,100}\]\([^)/\n]{0,200}\))/,
     // `**/dist/**`
     /\*\*\/[\w./-]{1,100}\/\*\*/,
   ]
@@ -25,10 +29,10 @@ export function literalAt(source: string, start: number): string | undefined {
 }
 
 // These see a run of stars with one character before it and two after.
-/** `2*3`, `x**2`, `src/*`, `src/**` before a slash, `*.ts` after a slash */
-const STARS_AS_TEXT = /^(?:[a-zA-Z\d]\*[a-zA-Z\d(]|[a-zA-Z\d]\*\*\d|\/\*(?!\*)|\/\*\*(?:\/|\.\w))/
-/** `a**b`, `(a)*(b)`, `*.ts`, the end of a C comment */
-const STARS_THAT_OPEN_NOTHING = /^(?:[\w)\]]\*+[\w(]|\w\*+[,.]|.\*(?:\.\w|\/))/s
+/** `2*3`, `x**2`, `src/*`, `src/**` before a slash, `*.ts` after a slash, `COUNT(*)`, `"*"` */
+const STARS_AS_TEXT = /^(?:[(["']\*[)\]"']|[a-zA-Z\d]\*[a-zA-Z\d(]|[a-zA-Z\d]\*\*\d|\/\*(?!\*)|\/\*\*(?:\/|\.\w))/
+/** `a**b`, `(a)*(b)`, `*.ts`, the end of a C comment, `a.*,` */
+const STARS_THAT_OPEN_NOTHING = /^(?:[\w)\]]\*+[\w(]|\w\*+[,.]|.\*(?:\.\w|\/)|\S\*[,;)\]}$])/s
 
 /** Whether a run of stars may begin or end emphasis, where Markdown would let it. */
 export function starsAt(source: string, start: number, length: number): { mayOpen: boolean; mayClose: boolean } {
