@@ -66,6 +66,9 @@ const inEach = (folders: string[], words: string[]): string[] => [
 /** Wherever a command may be when it uses a word. */
 function foldersOf(text: string, workingFolders: string[]): string[] {
   const folders = ['.', ...workingFolders]
-  for (const entered of foldersEntered(text).slice(0, MAX_FOLDERS)) folders.push(from(folders.at(-1) ?? '.', entered))
-  return folders
+  const start = workingFolders.at(-1) ?? '.'
+  // The end of a subshell, or `cd -`, may have led back to the start.
+  for (const entered of foldersEntered(text).slice(0, MAX_FOLDERS))
+    folders.push(from(start, entered), from(folders.at(-1) ?? start, entered))
+  return [...new Set(folders)]
 }

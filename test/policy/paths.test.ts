@@ -45,6 +45,22 @@ t.test('a denied path is denied to reads and to commands', async (t) => {
   t.equal(on(policy, 'cat src/a.ts'), 'allow')
 })
 
+t.test('a denied path is found from the folder that a command enters, however that is written', async (t) => {
+  const policy = { default: 'allow', rules: ['my app/.env', 'src/.env'].map((path) => ({ action: 'deny', path })) }
+  for (const entering of [
+    'cd "my app"',
+    "cd 'my app'",
+    'cd my\\ app',
+    'cd ~/"workspace/my app"',
+    'cd "$HOME"/workspace/src',
+    'cd -- src',
+    '(cd web && ls); cd src',
+    'cd web; cd -; cd src',
+  ])
+    t.equal(on(policy, `${entering} && cat .env`), 'deny', entering)
+  t.equal(on(policy, 'cd web && cat .env'), 'allow')
+})
+
 t.test("reading in the agent's directory comes after the rules and before the default", async (t) => {
   const policy = { default: 'deny', rules: [{ action: ASK, path: 'src/**' }] }
   t.same(

@@ -20,8 +20,8 @@ export function roughWords(text: string): string[] {
   return [...new Set(words.flatMap((word) => [word, word.replace(/^(@|-\w)/, '')]))].filter(Boolean)
 }
 
+const CHANGE_OF_FOLDER = /\b(?:cd|pushd)(?: +-[-LP](?= ))?(?: +((?:"[^"]*"|'[^']*'|\\.|[^\s;&|)])+)|(?= *[;&\n]))/g
+
 /** The folders that a command changes to. */
 export const foldersEntered = (text: string): string[] =>
-  [...text.matchAll(/\b(?:cd|pushd)(?: +("[^"]*"|[^\s;&|)]+)|(?= *[;&\n]))/g)].map(([, folder = '~']) =>
-    folder.replace(/["']/g, ''),
-  )
+  [...text.matchAll(CHANGE_OF_FOLDER)].map(([, folder = '~']) => folder.replace(/["']|\\(?=[ ()&])/g, ''))
