@@ -13,16 +13,17 @@ export class Meter {
   readonly #totalsTokens: boolean
   #sessionTokens = 0
   #sessionUsd: number | undefined
-  #usdBefore = 0
+  /** What is in no later turn's figures. Unset until the first turn. */
+  #usdBefore: number | undefined
   #callTokens: number | undefined
 
   constructor(preset: Preset | undefined) {
     this.#totalsTokens = preset?.totalsTokens ?? false
   }
 
+  /** What came before the first turn is a loaded session's past. What comes between two counts in the second. */
   startTurn(): void {
-    this.#usdBefore = this.#sessionUsd ?? 0
-    this.#callTokens = undefined
+    if (this.#usdBefore === undefined) this.#countAnew()
   }
 
   onUpdate(update: acp.SessionUpdate): void {
@@ -36,12 +37,19 @@ export class Meter {
   }
 
   endTurn(response: Counted | null): Usage {
-    const costUsd = this.#sessionUsd && Math.max(0, this.#sessionUsd - this.#usdBefore)
+    const costUsd = this.#sessionUsd && Math.max(0, this.#sessionUsd - (this.#usdBefore ?? 0))
+    const callTokens = this.#callTokens
+    this.#countAnew()
     const reported = tokensIn(response)
-    if (reported === undefined || !this.#totalsTokens) return { tokens: reported ?? this.#callTokens, costUsd }
+    if (reported === undefined || !this.#totalsTokens) return { tokens: reported ?? callTokens, costUsd }
     const tokens = Math.max(0, reported - this.#sessionTokens)
     this.#sessionTokens = reported
     return { tokens, costUsd }
+  }
+
+  #countAnew(): void {
+    this.#usdBefore = this.#sessionUsd ?? 0
+    this.#callTokens = undefined
   }
 }
 

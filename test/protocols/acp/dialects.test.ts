@@ -1,5 +1,6 @@
 // Where real agents say the same thing in different ways.
 import t from 'tap'
+import { Meter } from '../../../src/protocols/acp/meter.js'
 import { Gateway } from '../../support/gateway.js'
 import { costSoFar, permit, steps } from '../../support/prompts.js'
 
@@ -54,6 +55,23 @@ t.test('what a turn has cost counts also if it fails', async (t) => {
     steps('b', costSoFar(1)),
   ])
   t.same(costs, [0.25, 0.75])
+})
+
+t.test('what is spent between turns counts in the next, and what a loaded session had spent does not', async (t) => {
+  const meter = new Meter(undefined)
+  const spend = (usd, totalTokens) => {
+    meter.onUpdate(costSoFar(usd))
+    meter.onUpdate({ sessionUpdate: 'agent_message_chunk', _meta: { usage: { totalTokens } } })
+  }
+  const turn = (...spent) => {
+    meter.startTurn()
+    spend(...spent)
+    return meter.endTurn(null)
+  }
+  spend(5, 500)
+  t.same(turn(6, 10), { tokens: 10, costUsd: 1 })
+  spend(8, 20)
+  t.same(turn(9, 10), { tokens: 30, costUsd: 3 })
 })
 
 t.test("copilot's running total is not counted again in each turn", async (t) => {
