@@ -34,7 +34,10 @@ async function listen(): Promise<string> {
 }
 
 export function toolsUrl(): Promise<string> {
-  listening ??= listen()
+  listening ??= listen().catch((error) => {
+    listening = undefined
+    throw error
+  })
   return listening
 }
 
