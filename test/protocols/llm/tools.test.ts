@@ -70,6 +70,21 @@ t.test('what is risky waits for a person', async (t) => {
   )
 })
 
+t.test("an edit keeps to the file's line endings", async (t) => {
+  const gateway = await startLlm(t, { baseUrl })
+  const chat = await gateway.socket('endings')
+  for (const [before, old_text, new_text, after] of [
+    ['a\r\nb\r\nc', '\nb', '', 'a\r\nc'],
+    ['\ufeffa\r\nb\r\n', '\nb', '\nc', '\ufeffa\r\nc\r\n'],
+    ['a\nb\nc\r\n', 'a\nb', 'a\n1\nb', 'a\n1\nb\nc\r\n'],
+    ['a\nb\nc\r\nd', 'c\nd', 'e', 'a\nb\ne'],
+  ]) {
+    const path = gateway.home.write('workspace/endings.txt', before)
+    await chat.ask(tool('edit_file', { path, old_text, new_text }))
+    t.equal(JSON.stringify(readFileSync(path, 'utf8')), JSON.stringify(after))
+  }
+})
+
 t.test('a shell command', async (t) => {
   const gateway = await startLlm(t, { baseUrl })
   const pidFile = join(gateway.home.workspace, 'pids')

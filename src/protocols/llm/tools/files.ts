@@ -106,8 +106,11 @@ function linesOf(text: string, offset: number, limit: number): string {
 
 function replaced(text: string, oldText: string, newText: string, everywhere: boolean): string {
   // Models write \n whatever the file has.
-  const asInFile = (piece: string): string => (text.includes('\r\n') ? piece.replace(/\r?\n/g, '\r\n') : piece)
-  const pieces = text.split(text.includes(oldText) ? oldText : asInFile(oldText))
+  const inCrlf = (piece: string): string => piece.replace(/\r?\n/g, '\r\n')
+  const isMostlyCrlf = text.split('\r\n').length > text.split(/(?<!\r)\n/).length
+  const asInFile = (piece: string): string => (isMostlyCrlf ? inCrlf(piece) : piece)
+  // The file's own form goes first: a leading \n would match half of a line's ending.
+  const pieces = text.split([asInFile(oldText), oldText].find((form) => text.includes(form)) ?? inCrlf(oldText))
   if (pieces.length === 1) throw new Error('old_text is not in the file. Read it again, and copy the text exactly.')
   if (pieces.length > 2 && !everywhere)
     throw new Error(`old_text occurs ${pieces.length - 1} times. Give more of what surrounds it, or set replace_all.`)
