@@ -41,6 +41,8 @@ t.test('what is risky waits for a person', async (t) => {
   const unquoted = await overwrite(home.write('outside.txt', 'private words'))
   t.match(unquoted, /- \[… 1 kB …\]\n\+ c/, 'a write that nobody has approved is no way to read')
   t.notMatch(JSON.stringify(chat.frames), 'private words')
+  const inGbk = home.write('workspace/gbk.txt', Buffer.from([0xd6, 0xd0, 0xce, 0xc4]))
+  t.match(await overwrite(inGbk), /- \[… 1 kB …\]\n\+ c/, 'what is not UTF-8 does not pass for a new file')
   const everywhere = tool('edit_file', { path: 'a.txt', old_text: '1', new_text: '2', replace_all: true })
   t.match(await answered(everywhere, '/deny'), { question: 'Edit every match in' })
 

@@ -38,11 +38,11 @@ export function fileTools({ territory, judge }: OpenRequest): Tool[] {
     }),
     write(async (input) => {
       const path = resolve(input.path)
-      const present = await readText(path).catch(() => null)
+      const found = await stat(path).catch(() => undefined)
       // The diff is in the chat before anyone has approved, so it must not be a way to read.
-      const mayQuote =
-        !present || judge({ id: 'read_file', name: 'read_file', kind: 'read', paths: [path] }) === 'allow'
-      const oldText = mayQuote ? present : `[… ${sizeOf(Buffer.byteLength(present))} …]`
+      const mayQuote = found && judge({ id: 'read_file', name: 'read_file', kind: 'read', paths: [path] }) === 'allow'
+      const unquoted = found?.isFile() ? `[… ${sizeOf(found.size)} …]` : null
+      const oldText = mayQuote ? await readText(path).catch(() => unquoted) : unquoted
       const action = onFile('Write', { ...input, path }, () => writeText(path, input.content))
       return { ...action, content: [{ type: 'diff', path, oldText, newText: input.content }] }
     }),
