@@ -7,6 +7,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { codeOf, GatewayError, messageOf } from '../base/errors.js'
 import { succeedsWithin } from '../base/promises.js'
 import { SECOND } from '../base/time.js'
+import { withLoopbackUnproxied } from '../os/no-proxy.js'
 import { signalTree, treeRoot } from '../os/process-tree.js'
 import type { Program } from '../protocols/launch.js'
 import type { SpawnRequest } from '../sessions/contract.js'
@@ -61,7 +62,7 @@ export class AgentChild {
       await Promise.all(sockets.map((socket) => once(socket, 'connect')))
       const env = { ...services.secrets.environmentForAgents, ...program.env }
       const child = spawn(program.command, program.args, {
-        ...treeRoot(request.mark, env),
+        ...treeRoot(request.mark, program.role === 'agent' ? withLoopbackUnproxied(env) : env),
         cwd: program.cwd,
         shell: program.shell,
         stdio: [...sockets, 'pipe'],

@@ -1,4 +1,5 @@
 // The file access that ACP lets an agent ask its client for.
+import { isUtf8 } from 'node:buffer'
 import { mkdir, readFile, stat, writeFile } from 'node:fs/promises'
 import { dirname } from 'node:path'
 import { type ReadTextFileRequest, RequestError, type WriteTextFileRequest } from '@agentclientprotocol/sdk'
@@ -40,6 +41,13 @@ export async function writeTextFile(user: FileUser, { path, content }: WriteText
   const found = await stat(real).catch(() => undefined)
   // Opening a pipe that nobody reads would hold one of the process's few file threads for good.
   if (found && !found.isFile()) throw RequestError.invalidParams(undefined, `${path} is not a regular file`)
+  // Each byte that the agent could not read came to it as this character.
+  if (found && content.includes('\uFFFD') && !isUtf8(await readFile(real))) {
+    throw RequestError.invalidParams(
+      undefined,
+      `${path} is not UTF-8, and this would destroy what was unreadable in it`,
+    )
+  }
   await mkdir(dirname(real), { recursive: true })
   await writeFile(real, content)
 }

@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process'
-import { existsSync, readFileSync, readlinkSync, symlinkSync } from 'node:fs'
+import { existsSync, readFileSync, readlinkSync, symlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import t from 'tap'
 import { Gateway, TOKEN } from '../../support/gateway.js'
@@ -149,6 +149,26 @@ t.test('a write through the client to a pipe that nobody reads is refused, and n
   const path = join(gateway.home.workspace, 'pipe')
   execFileSync('mkfifo', [path])
   t.match(await gateway.http.ask('a', request('fs/write_text_file', { path, content: 'x' })), /not a regular file/)
+})
+
+t.test('a file that is not UTF-8 is not written back with what could not be read of it replaced', async (t) => {
+  const gateway = await Gateway.start(t)
+  const inGbk = Buffer.from('// \xd6\xd0\xce\xc4\n', 'latin1')
+  const path = join(gateway.home.workspace, 'old.c')
+  writeFileSync(path, inGbk)
+  const write = (content) => gateway.http.ask('a', request('fs/write_text_file', { path, content }))
+  t.match(await write(`${inGbk}int x;`), /is not UTF-8/)
+  t.same(readFileSync(path), inGbk)
+  await write('// 中文')
+  t.equal(readFileSync(path, 'utf8'), '// 中文')
+})
+
+t.test("an agent behind a proxy is told to reach the chat's tools without it", async (t) => {
+  const gateway = await Gateway.start(t, (_config, { home }) => {
+    Object.assign(home.env, { HTTP_PROXY: 'http://proxy.invalid:3128', NO_PROXY: 'intra.test, .corp.test' })
+  })
+  const list = 'intra.test,.corp.test,127.0.0.1'
+  t.has((await inspect(await gateway.socket('a'))).env, { no_proxy: list, NO_PROXY: list })
 })
 
 t.test('what the policy denies is not done through the client either', async (t) => {
