@@ -6,6 +6,7 @@ import { steps } from '../../support/prompts.js'
 const gateway = await Gateway.start(t, (config) => {
   config.gateway.maxConcurrentSessions = 0
   config.protocol.agent.sessionsPerProcess = 100
+  config.policy = { shellConfirmList: ['shred'] }
 })
 const { home } = gateway
 const tool = (toolCallId, fields) => ({ sessionUpdate: 'tool_call', toolCallId, title: toolCallId, ...fields })
@@ -67,6 +68,13 @@ for (const [version, load] of Object.entries(AI_VERSIONS)) {
     t.same(toolStates(chat), ['output-denied'])
     t.equal(chat.messages.length, 4)
     t.equal((await gateway.http.session(chat.id)).messageCount, 4)
+  })
+
+  t.test(`ai ${version}: "always" allows once where it is not offered`, async (t) => {
+    const chat = open('always')
+    await chat.ask('ask shred x')
+    await chat.answer(true, 'always')
+    t.equal(chat.text, 'outcome:allow_once')
   })
 
   t.test(`ai ${version}: requests made side by side are asked one at a time, with another tool running`, async (t) => {

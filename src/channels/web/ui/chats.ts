@@ -1,6 +1,7 @@
 import { hash, randomUUID } from 'node:crypto'
 import { messageOf } from '../../../base/errors.js'
 import { type Chat, chatOf, type NewMessage } from '../../../chat/messages.js'
+import type { Question } from '../../../chat/turn-events.js'
 import type { ChannelContext } from '../../contract.js'
 import { type FileLinks, keepFiles } from '../files.js'
 import { BadRequest, checkedId, webSender } from '../server.js'
@@ -24,8 +25,11 @@ function silently(text: string): Content {
   return { id, key: id, text, silent: true }
 }
 
-const answering = ({ approved, always, questionId }: PostedApproval): Content =>
-  silently(`${!approved ? '/deny' : always ? '/approve always' : '/approve'} ${questionId}`)
+/** An "always" that is not offered would be refused, and the client could not answer again. It counts as "once". */
+function answering({ approved, always, questionId }: PostedApproval, open: Question | undefined): Content {
+  const lasting = always && open?.options.some(({ id }) => id === 'always')
+  return silently(`${!approved ? '/deny' : lasting ? '/approve always' : '/approve'} ${questionId}`)
+}
 
 /** The same id with the same content is one message posted again. Some clients give every message the same id. */
 function keyOf({ id, again, text, files }: PostedPrompt): string {
@@ -55,7 +59,10 @@ export class UiChats {
   async post(request: unknown, exchange: Exchange): Promise<{ chat: Chat; reader: Reader }> {
     const { chatId, senderId, posted } = readChatRequest(request)
     const chat = chatOf(this.#context.id, chatId)
-    const content = posted.type === 'approval' ? answering(posted) : await this.#contentOf(chat, posted)
+    const content =
+      posted.type === 'approval'
+        ? answering(posted, this.streams.openQuestion(chat))
+        : await this.#contentOf(chat, posted)
     const sender = webSender(this.#context.id, senderId)
     const { seq, duplicate } = await this.#context.submit({ ...content, chat, sender })
     const reader = this.#respond(exchange, chat, seq, posted.type === 'approval' ? posted : undefined)

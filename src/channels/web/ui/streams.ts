@@ -1,6 +1,6 @@
 import type { Answer, Chat, ChatOutput, Reply } from '../../../chat/messages.js'
 import { Transcript } from '../../../chat/transcript.js'
-import type { TurnEvent } from '../../../chat/turn-events.js'
+import type { Question, TurnEvent } from '../../../chat/turn-events.js'
 import type { ChannelContext } from '../../contract.js'
 import { KEEP_ALIVE_MS, type UiStream } from './ui-stream.js'
 
@@ -32,6 +32,10 @@ export class Streams {
 
   runningTurn(chat: Chat): number | undefined {
     return this.#turns.get(chat)?.id
+  }
+
+  openQuestion(chat: Chat): Question | undefined {
+    return this.#turns.get(chat)?.transcript.openQuestion
   }
 
   hasReader(chat: Chat): boolean {
