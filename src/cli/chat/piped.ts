@@ -1,5 +1,6 @@
 import { EventEmitter, once } from 'node:events'
 import type { Question } from '../../chat/turn-events.js'
+import { parseCommand } from '../../sessions/commands/table.js'
 import { printable } from '../output.js'
 import { answerIn } from '../seat/answers.js'
 import type { Seat } from '../seat/seat.js'
@@ -27,8 +28,11 @@ class Pipes implements Page {
   showActivity(): void {}
 }
 
-const answers = (question: Question, line: string): boolean =>
-  !question.tool || Boolean(answerIn(line, question)) || /^\/(approve|deny)\b/i.test(line)
+/** Any other line would wait for the end of the turn that asks. */
+function isFor(question: Question, line: string): boolean {
+  const command = parseCommand(line)
+  return Boolean(answerIn(line, question) || (question.tool ? command?.name === 'approve' : command?.urgent))
+}
 
 /** Sends each line once the one before has its answer, or at once if it answers a question. Says whether all went well. */
 export async function chatThroughPipes(seat: Seat, lines: AsyncIterable<string>): Promise<boolean> {
@@ -60,10 +64,12 @@ export async function chatThroughPipes(seat: Seat, lines: AsyncIterable<string>)
       // A line that a script holds ready for its own turn must not approve another chat's.
       const isOurs = seat.runsOwnTurn || seat.question === shownBefore
       const question = isOurs && seat.question !== handled ? seat.question : undefined
-      if (question && next !== undefined && answers(question, next)) {
-        handled = question
+      if (question && next !== undefined && isFor(question, next)) {
+        // An answer that is taken has closed the question by the time it ends, but a cancel may not have.
+        if (parseCommand(next)?.name === 'cancel') handled = question
         const answer = answerIn(next, question)
-        await (answer ? seat.answer(answer) : seat.command(next))
+        const { note } = await (answer ? seat.answer(answer) : seat.command(next))
+        if (!answer && note && seat.question === question) printer.notice(note)
         return true
       }
       if (unanswered === 0) return false
