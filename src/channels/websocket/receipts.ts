@@ -1,6 +1,7 @@
 import type { WebSocket } from '@fastify/websocket'
 
-const ABNORMAL_CLOSURE = 1006
+/** Normal, going away, and no code given. Any other tells of a failure, such as a frame too large for the client. */
+const GOODBYES = [1000, 1001, 1005]
 
 /**
  * Tells when a client has read a frame. That the system took it proves nothing, as the connection may be dead. But
@@ -17,7 +18,7 @@ export class Receipts {
     this.#webSocket = webSocket
     webSocket.on('pong', (data) => this.#onPong(Number(String(data))))
     // A client that says goodbye as soon as it has its answer no longer answers the ping behind it.
-    webSocket.on('close', (code) => code === ABNORMAL_CLOSURE || this.#confirmUpTo(this.#requests))
+    webSocket.on('close', (code) => GOODBYES.includes(code) && this.#confirmUpTo(this.#requests))
   }
 
   /** For the frame that has just been sent. */

@@ -1,4 +1,5 @@
 import t from 'tap'
+import { WebSocket } from 'ws'
 import { Gateway } from '../../support/gateway.js'
 import { HttpClient } from '../../support/http-client.js'
 import { steps } from '../../support/prompts.js'
@@ -123,6 +124,17 @@ t.test('an answer written to a connection that had died is sent again, unlike on
   const last = await gateway.socket('dying')
   await last.ask('echo last')
   t.equal(last.all('message').length, 1)
+})
+
+t.test('a client that hangs up on a frame too large for it has not read the answer', async (t) => {
+  const { url, token } = gateway.link('ws')
+  const small = new WebSocket(`${url}?chatId=small&token=${token}`, { maxPayload: 100_000 })
+  small.on('open', () => small.send(JSON.stringify({ type: 'message', id: 'long', text: 'bulk 1 200000' })))
+  await new Promise((closed) => small.on('error', () => {}).on('close', closed))
+  await gateway.logged(({ msg, chat }) => msg === 'turn' && chat === 'ws:small')
+  const again = new WebSocket(small.url, { maxPayload: 100_000 })
+  await new Promise((closed) => again.on('error', () => {}).on('close', closed))
+  t.equal((await (await gateway.socket('small')).end('long')).text.length, 200_000)
 })
 
 t.test('a plain request describes the channel', async (t) => {
