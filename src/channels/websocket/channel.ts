@@ -26,13 +26,15 @@ export default async function startWebSocketChannel(context: ChannelContext<WebS
   const { id: channelId, settings } = context
   const token = await tokenOf(context)
 
-  function onConnection(webSocket: WebSocket, request: FastifyRequest): Promise<void> {
+  async function onConnection(webSocket: WebSocket, request: FastifyRequest): Promise<void> {
     const chatId = chatIdOf(request) || randomUUID()
     const chat = chatOf(channelId, chatId)
     const client = new Client(webSocket, request.raw.socket, chat, context)
     webSocket.on('close', () => rooms.leave(chat, client))
     client.send({ type: 'ready', channelId, chatId })
-    return rooms.join(chat, client)
+    // Were it in the room meanwhile, it could get a reply both there and among those that it missed.
+    const missed = await context.catchUp(chat)
+    if (webSocket.readyState === webSocket.OPEN) rooms.join(chat, client, missed)
   }
 
   const app = createServer(context.log)

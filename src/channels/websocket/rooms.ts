@@ -21,9 +21,9 @@ export class Rooms {
     return [...this.#clients.values()].flatMap((clients) => [...clients])
   }
 
-  async join(chat: Chat, client: Client): Promise<void> {
+  join(chat: Chat, client: Client, missed: Reply[]): void {
     this.#clients.set(chat, (this.#clients.get(chat) ?? new Set()).add(client))
-    for (const reply of await this.#context.catchUp(chat)) this.#deliver(reply, [client])
+    for (const reply of missed) this.#deliver(reply, [client])
     const question = this.#turns.get(chat)?.frames.openQuestion
     if (question) client.send(questionFrame(question))
   }

@@ -137,6 +137,22 @@ t.test('a client that hangs up on a frame too large for it has not read the answ
   t.equal((await (await gateway.socket('small')).end('long')).text.length, 200_000)
 })
 
+t.test('a socket that joins a busy chat gets no answer twice', async (t) => {
+  const busy = await gateway.socket('busy')
+  busy.events.on('frame', () => busy.frames.pop().replyTo && busy.send('/queue'))
+  t.teardown(() => busy.close())
+  for (let i = 0; i < 16; i++) busy.send('/queue')
+  const repeated = []
+  for (let i = 0; i < 20; i++) {
+    const joiner = await gateway.socket('busy')
+    await joiner.ask('/queue')
+    await joiner.close()
+    const ids = joiner.all('message').map(({ replyTo }) => replyTo)
+    repeated.push(...ids.filter((id, index) => ids.indexOf(id) < index))
+  }
+  t.same(repeated, [])
+})
+
 t.test('a plain request describes the channel', async (t) => {
   const plain = new HttpClient({ url: gateway.link('ws').url })
   t.same((await plain.request('GET', '/ws')).json, { channelId: 'ws', type: 'websocket', path: '/ws' })
