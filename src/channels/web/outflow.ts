@@ -4,6 +4,7 @@ import { SECOND } from '../../base/time.js'
 /** A reader is cut off when it has taken nothing for this long, or when this much text waits for it. */
 const STALL_MS = 30 * SECOND
 const MAX_BACKLOG_LENGTH = 160 * 2 ** 20
+const STALL_CHECK_MS = 2 * SECOND
 /** Deltas are joined up to this length, and about this much is written at once. */
 const PIECE_LENGTH = 64 * 1024
 /**
@@ -23,6 +24,9 @@ export interface Frame {
 }
 
 const weightOf = ({ delta, text }: Frame): number => (delta ?? text ?? '').length + 100
+
+/** What the system has yet to take of the write under way. Nothing public shows that a long write advances. */
+const untakenOf = (socket: Socket): unknown => Reflect.get(socket, '_handle')?.writeQueueSize
 
 /**
  * What is on its way to one reader. The frames of one turn of the event loop leave in one write, so a thread that is
@@ -88,12 +92,20 @@ export class Outflow {
     return this.#backlog.splice(0, count)
   }
 
+  /** The socket's own timeout will not do: whatever the reader sends, such as a heartbeat, starts it anew. */
   #awaitDrain(): void {
-    const cutOff = (): void => void this.#socket.destroy()
+    const socket = this.#socket
+    let untaken = untakenOf(socket)
+    let stalledMs = 0
+    const watch = setInterval(() => {
+      stalledMs = untakenOf(socket) === untaken ? stalledMs + STALL_CHECK_MS : 0
+      untaken = untakenOf(socket)
+      if (stalledMs >= STALL_MS) socket.destroy()
+      if (socket.destroyed) clearInterval(watch)
+    }, STALL_CHECK_MS)
     this.#congested = true
-    this.#socket.setTimeout(STALL_MS).once('timeout', cutOff)
-    this.#socket.once('drain', () => {
-      this.#socket.setTimeout(0).off('timeout', cutOff)
+    socket.once('drain', () => {
+      clearInterval(watch)
       this.#congested = false
       this.flush()
     })
