@@ -72,17 +72,15 @@ function partsOf(events: TurnEvent[], links: FileLinks): object[] {
   const refusals = new Set(
     events.flatMap((event) => (event.type === 'answered' && !event.allowed ? event.questionId : [])),
   )
-  const denialOf = ({ id }: ToolCall): string | undefined =>
-    events
-      .flatMap((event) => (event.type === 'question' && event.question.tool?.id === id ? event.question.id : []))
-      .find((asked) => refusals.has(asked))
+  const questions = events.flatMap((event) => (event.type === 'question' ? event.question : []))
+  const denials = new Map(questions.filter(({ id }) => refusals.has(id)).map(({ id, tool }) => [tool?.id, id]))
   return new Transcript(shown).events.flatMap((event) => {
     if (event.type === 'text') return textPart(event.text)
     if (event.type === 'thought') return { type: 'reasoning', text: event.text }
     if (event.type === 'answered') return answeredPart(event)
     if (event.type === 'plan') return { type: 'data-plan', id: 'plan', data: { entries: event.entries } }
     if (event.type === 'file') return filePart(links.forClient(event.file))
-    return event.type === 'tool' ? toolPart(event.call, refusals.size > 0 ? denialOf(event.call) : undefined) : []
+    return event.type === 'tool' ? toolPart(event.call, denials.get(event.call.id)) : []
   })
 }
 
