@@ -4,7 +4,7 @@ import type { Reply, StoredMessage } from '../../chat/messages.js'
 import { Transcript } from '../../chat/transcript.js'
 import type { ToolCall, TurnEvent } from '../../chat/turn-events.js'
 import type { ChatHistory } from '../../store/history.js'
-import type { FileLinks } from '../web/files.js'
+import type { FileLinks, Links } from '../web/files.js'
 import { answeredPart, answerIdOf, filePart, isInquiry } from '../web/ui/ui-stream.js'
 import { errorTextOf, outputOf, toolNameOf } from '../web/ui/ui-tools.js'
 
@@ -20,36 +20,42 @@ export const messageIdOf = (reply: Reply): string =>
 
 const textPart = (text: string): object => ({ type: 'text', text })
 
-export function toUiMessages(history: ChatHistory, links: FileLinks): UiMessage[] {
+export function toUiMessages(history: ChatHistory, files: FileLinks): UiMessage[] {
+  const links = files.rationed()
   const { prologue, messages, replies } = history
   const unanswered = new Set(history.unanswered)
   const taken = new Set<string>()
-  const placed: [place: number, message: UiMessage][] = []
+  const placed: [place: number, make: () => UiMessage][] = []
   for (const message of messages) {
     const id = taken.has(message.id) ? `message-${message.seq}` : message.id
     taken.add(id)
     const metadata = unanswered.has(message.seq) ? { unanswered: true } : undefined
-    placed.push([message.seq, { id, role: 'user', parts: userParts(message, links), metadata }])
+    placed.push([message.seq, () => ({ id, role: 'user', parts: userParts(message, links), metadata })])
   }
   // An answer stands right after its message, ahead of others that were queued meanwhile.
   let latest = 0
   for (const reply of replies) {
     const seq = (reply.kind === 'unprompted' ? reply.during : reply.to?.at(-1)?.seq) ?? latest
     latest = Math.max(latest, seq)
-    placed.push([seq + 0.5, assistantMessage(reply, links)])
+    placed.push([seq + 0.5, () => assistantMessage(reply, links)])
   }
+  // Made from the newest back, so that it is their files that go inline.
+  const newestFirst = placed
+    .sort(([a], [b]) => a - b)
+    .reverse()
+    .map(([, make]) => make())
   return [
     ...prologue.map(({ role, events }, index) => ({ id: `replay-${index}`, role, parts: partsOf(events, links) })),
-    ...placed.sort(([a], [b]) => a - b).map(([, message]) => message),
+    ...newestFirst.reverse(),
   ]
 }
 
-const userParts = ({ text, files = [] }: StoredMessage, links: FileLinks): object[] => [
+const userParts = ({ text, files = [] }: StoredMessage, links: Links): object[] => [
   ...(text ? [textPart(text)] : []),
   ...files.map((file) => filePart(links.forClient(file))),
 ]
 
-function assistantMessage(reply: Reply, links: FileLinks): UiMessage {
+function assistantMessage(reply: Reply, links: Links): UiMessage {
   const parts = reply.kind === 'notice' ? [] : partsOf(reply.events, links)
   if (reply.kind !== 'answer') return { id: messageIdOf(reply), role: 'assistant', parts }
   const note = reply.note ? [textPart(parts.length > 0 ? `\n\n${reply.note}` : reply.note)] : []
@@ -61,7 +67,7 @@ function assistantMessage(reply: Reply, links: FileLinks): UiMessage {
   }
 }
 
-function partsOf(events: TurnEvent[], links: FileLinks): object[] {
+function partsOf(events: TurnEvent[], links: Links): object[] {
   // Without its approvals, a transcript has each tool once.
   const shown = events.flatMap((event): TurnEvent | [] => {
     if (event.type === 'question')

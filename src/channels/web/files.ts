@@ -16,6 +16,8 @@ import { BadRequest, below } from './server.js'
 const MAX_FILES = 100
 /** Up to here a file goes inline: to an agent as content, and to a client as a data URL. */
 const MAX_INLINE_BYTES = 5 * 2 ** 20
+/** Of the data URLs in one history, which an AI SDK client posts back with its next message. */
+const MAX_RATION_LENGTH = 32 * 2 ** 20
 const STORED_FILE = /^chat-\w+\/(sent|received)-\w+\/(?!\.\.?$)[^/\\\0]+$/
 
 /** Reads file parts as the AI SDK writes them. */
@@ -61,6 +63,10 @@ export async function keepFiles(
   return { files, lostFiles }
 }
 
+export interface Links {
+  forClient(file: ChatFile): ChatFile
+}
+
 /** Gives clients the files on the disk: a small one as a data URL, and a large one as a path to fetch with their token. */
 export class FileLinks {
   readonly #root: string
@@ -86,12 +92,24 @@ export class FileLinks {
     })
   }
 
+  /** For a response that may hold any number of files. Only those that are asked for first go inline. */
+  rationed(): Links {
+    let left = MAX_RATION_LENGTH
+    return {
+      forClient: (file) => {
+        const linked = this.forClient(file, Math.min(MAX_INLINE_BYTES, (left * 3) / 4))
+        if (linked.url !== file.url) left -= linked.url.length
+        return linked
+      },
+    }
+  }
+
   /** Synchronous, so that the file keeps its place in a stream. */
-  forClient({ name, mediaType, url }: ChatFile): ChatFile {
+  forClient({ name, mediaType, url }: ChatFile, maxInlineBytes = MAX_INLINE_BYTES): ChatFile {
     if (!url.startsWith('file:')) return { name, mediaType, url }
     const path = fileURLToPath(url)
     const size = statSync(path, { throwIfNoEntry: false })?.size ?? Number.POSITIVE_INFINITY
-    if (size <= MAX_INLINE_BYTES) return { name, mediaType, url: toDataUrl(mediaType, readFileSync(path, 'base64')) }
+    if (size <= maxInlineBytes) return { name, mediaType, url: toDataUrl(mediaType, readFileSync(path, 'base64')) }
     return {
       name,
       mediaType,

@@ -97,6 +97,19 @@ t.test('every file reaches the agent as a path in the folder of its chat, and a 
   t.match(await http.ask('someone else', read), /belongs to the gateway/)
 })
 
+t.test('a history holds its newest files inline, and paths to the rest', async (t) => {
+  const url = `data:image/png;base64,${Buffer.alloc(4_000_000).toString('base64')}`
+  const message = { text: '/queue', parts: [{ type: 'file', url }] }
+  for (let i = 0; i < 8; i++) await gateway.http.ask('album', message)
+  const { messages } = await gateway.http.session('album')
+  const urls = messages.flatMap(({ parts }) => parts.flatMap((part) => part.url ?? []))
+  t.same(
+    urls.map((one) => one === url),
+    [false, false, true, true, true, true, true, true],
+  )
+  t.equal((await gateway.http.request('GET', urls[0])).body.length, 4_000_000)
+})
+
 t.test('a running turn is replayed on each of the resume routes', async (t) => {
   const routes = ['/chat/a%2Fb/stream', '/sse/a%2Fb', '/sse?id=a%2Fb', '/chat?id=a%2Fb']
   await (await http.send('a/b', 'hold routes')).chunk('text-delta')
