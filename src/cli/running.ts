@@ -1,5 +1,6 @@
 import { realpathSync } from 'node:fs'
 import { GatewayError } from '../base/errors.js'
+import { SECOND } from '../base/time.js'
 import { callGateway, runningGateways, runningRecord } from '../control/client.js'
 import type { RunningRecord } from '../control/protocol.js'
 import { resolvePath } from '../os/home.js'
@@ -7,6 +8,8 @@ import { realPath } from '../os/paths.js'
 import { type RemoteStore, remoteStore } from '../store/remote.js'
 import type { ControlApi } from '../supervisor/operations.js'
 import type { CommonOptions } from './options.js'
+
+const SILENT_WAIT_MS = 5 * SECOND
 
 const describe = ({ name, pid, file, directory }: RunningRecord): string =>
   `  ${name} (process ${pid}): ${file ?? directory}`
@@ -55,5 +58,8 @@ export async function ask<Method extends keyof ControlApi>(
   method: Method,
   ...args: Parameters<ControlApi[Method]>
 ): Promise<Awaited<ReturnType<ControlApi[Method]>>> {
-  return askOf(await findGateway(options))(method, ...args)
+  const gateway = await findGateway(options)
+  const waiting = `Waiting for the gateway, process ${gateway.pid}. If it is suspended, as by Ctrl-Z, resume it with "fg".\n`
+  const timer = setTimeout(() => process.stderr.write(waiting), SILENT_WAIT_MS)
+  return askOf(gateway)(method, ...args).finally(() => clearTimeout(timer))
 }

@@ -12,6 +12,7 @@ export function addTalkingCommands(program: Command): void {
     .argument('[text]', 'Markdown; read from standard input if there is neither text nor a file, or if it is -')
     .option('--file <path or URL>', 'attach a file; may be repeated', (file, files: string[] = []) => [...files, file])
     .option('--prompt', 'give it to the agent, whose answer goes to the chat')
+    .showHelpAfterError('Usage: tia-gateway send CHAT [TEXT]. A text that begins with "-" goes after "--".')
     .action(async (chat, text, _options, command) => (await import('./send.js')).send(chat, text, optionsOf(command)))
   withConfig(program.command('chat'))
     .description('join a conversation from this terminal, or through pipes with one prompt a line')

@@ -19,6 +19,7 @@ t.test('a mistake exits 1 with its cause, and no stack trace', async (t) => {
     [['start'], /no config for this directory/],
     [['stauts'], /no command "stauts"/],
     [['start', '--agnet', 'x'], /Did you mean --agent/],
+    [['send', 'ws:a', '- one'], /goes after "--"/],
     [['--log-level', 'loud'], /debug, info, warn, error/],
     [['--config', 'missing.json'], /no config file at .*missing\.json/],
     [['status'], /No gateway is running/],
@@ -96,4 +97,14 @@ t.test('--agent with --web prints a link that works', async (t) => {
   start.process.kill('SIGINT')
   t.equal(await start.status, 0)
   t.match(start.stdout, /Started tia-gateway with 1 channel\(s\)\n.*http-1:a: turn completed in/s)
+})
+
+t.test('a command says what it waits for while the gateway is suspended, and goes on when that does', async (t) => {
+  const gateway = await Gateway.start(t)
+  gateway.process.kill('SIGSTOP')
+  const status = new Command(gateway.home, 'status')
+  await status.shows(`Waiting for the gateway, process ${gateway.process.pid}.`)
+  gateway.process.kill('SIGCONT')
+  t.equal(await status.status, 0)
+  t.match(status.stdout, 'channel/http')
 })
