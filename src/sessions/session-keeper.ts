@@ -42,6 +42,8 @@ export class SessionKeeper {
   readonly #placement: Placement
   #session: AgentSession | undefined
   #opening: Promise<AgentSession> | undefined
+  /** Why the opening takes long, if it does. */
+  #holdUp: Line | undefined
   #waiting: AbortController | undefined
   #recalling: Promise<void> | undefined
   #closing: Promise<void> = Promise.resolve()
@@ -123,6 +125,7 @@ export class SessionKeeper {
       throw error
     }
     if (this.scope === scopeBefore) return
+    this.#repeatHoldUp()
     await this.#opening?.catch(() => {})
     this.discard()
     this.storedId = await store.bindings.sessionOf(conversation, this.scope)
@@ -155,6 +158,7 @@ export class SessionKeeper {
     for (let refusals = 0; ; ) {
       // The wait for a host is no part of the opening, which would hold up a change of agent.
       const agent = await this.reach(patience)
+      this.#repeatHoldUp()
       // A recall has no fallback, so one that fails says nothing about this.
       await this.#recalling
       patience.throwIfAborted()
@@ -222,6 +226,7 @@ export class SessionKeeper {
         return this.#session
       } finally {
         this.#opening = undefined
+        this.#holdUp = undefined
       }
     }
     this.#opening = keep()
@@ -243,10 +248,11 @@ export class SessionKeeper {
 
   async #prepare(): Promise<void> {
     this.discard()
-    if (!(await succeedsWithin(this.#closing, PROMPT_EXIT_MS))) this.#listener.onNews((say) => say.waiting.oldProcess)
+    if (!(await succeedsWithin(this.#closing, PROMPT_EXIT_MS))) this.#onHoldUp((say) => say.waiting.oldProcess)
     await this.#closing
-    const slot = this.#around.acquireSlot(() => this.#listener.onNews((say) => say.waiting.noRoom))
+    const slot = this.#around.acquireSlot(() => this.#onHoldUp((say) => say.waiting.noRoom))
     await unlessAborted(slot, this.#stopped.signal)
+    this.#holdUp = undefined
   }
 
   async #request(agent: Agent, sessionId: string | undefined, recall = false): Promise<AgentSession> {
@@ -259,9 +265,19 @@ export class SessionKeeper {
       signal: this.#stopped.signal,
       territory: () => this.territory,
       judge: (call, fallback) => this.#listener.judge(call, fallback),
-      onDownload: () => this.#listener.onNews((say) => say.waiting.download(this.agent.label)),
+      onDownload: () => this.#onHoldUp((say) => say.waiting.download(this.agent.label)),
       onEvent: (event) => this.#onEvent(event),
     })
+  }
+
+  #onHoldUp(line: Line): void {
+    this.#holdUp = line
+    this.#listener.onNews(line)
+  }
+
+  /** For work that joins the wait of a recall, or of work that was cancelled. */
+  #repeatHoldUp(): void {
+    if (this.#holdUp) this.#listener.onNews(this.#holdUp)
   }
 
   #onEvent(event: AgentEvent): void {

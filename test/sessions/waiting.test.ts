@@ -1,0 +1,33 @@
+import t from 'tap'
+import { Gateway } from '../support/gateway.js'
+
+const NO_ROOM = /^All agent sessions are busy/
+
+/** Has a message of `chat` wait for the only session, which is busy until the gate `room` opens, and cancels it. */
+async function cancelWhileWaiting(gateway, chat) {
+  const busy = await gateway.socket('busy')
+  busy.send('hold room')
+  await busy.delta('before')
+  const cancelled = chat.send('echo cancelled')
+  await chat.notice(NO_ROOM)
+  await chat.ask('/cancel')
+  await chat.end(cancelled)
+  chat.frames.length = 0
+}
+
+const withOneSession = (t) =>
+  Gateway.start(t, (config) => {
+    config.gateway.maxConcurrentSessions = 1
+  })
+
+t.test('a message that joins the wait of a cancelled one is told why it waits', async (t) => {
+  const gateway = await withOneSession(t)
+  const chat = await gateway.socket('a')
+  await cancelWhileWaiting(gateway, chat)
+  const next = chat.send('echo next')
+  await chat.notice(NO_ROOM)
+  gateway.home.openGate('room')
+  t.equal((await chat.end(next)).text, 'next')
+  t.equal(await chat.ask('echo later'), 'later')
+  t.equal(chat.all('notice').length, 1)
+})
