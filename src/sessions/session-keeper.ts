@@ -46,6 +46,8 @@ export class SessionKeeper {
   #holdUp: Line | undefined
   #waiting: AbortController | undefined
   #recalling: Promise<void> | undefined
+  /** Set once the scope has changed. It goes on even if the command that changed it is cancelled. */
+  #leaving: Promise<void> | undefined
   #closing: Promise<void> = Promise.resolve()
   #settling: { done: Promise<void>; heard: boolean } | undefined
 
@@ -126,9 +128,9 @@ export class SessionKeeper {
     }
     if (this.scope === scopeBefore) return
     this.#repeatHoldUp()
-    await this.#opening?.catch(() => {})
-    this.discard()
-    this.storedId = await store.bindings.sessionOf(conversation, this.scope)
+    const left = this.#leaveScope()
+    this.#leaving = left.catch(() => {})
+    await left
   }
 
   refTo(sessionId: string): SessionRef {
@@ -161,6 +163,7 @@ export class SessionKeeper {
       this.#repeatHoldUp()
       // A recall has no fallback, so one that fails says nothing about this.
       await this.#recalling
+      await this.#leaving
       patience.throwIfAborted()
       try {
         return await (this.#opening ?? this.#track(this.#open(agent)))
@@ -212,6 +215,12 @@ export class SessionKeeper {
     await this.#opening?.catch(() => {})
     this.discard()
     await this.#closing
+  }
+
+  async #leaveScope(): Promise<void> {
+    await this.#opening?.catch(() => {})
+    this.discard()
+    this.storedId = await this.#around.store.bindings.sessionOf(this.#around.conversation, this.scope)
   }
 
   #patience(): AbortSignal {

@@ -1,5 +1,8 @@
+import { mkdirSync } from 'node:fs'
+import { join } from 'node:path'
 import t from 'tap'
 import { Gateway } from '../support/gateway.js'
+import { eventually } from '../support/waiting.js'
 
 const NO_ROOM = /^All agent sessions are busy/
 
@@ -30,4 +33,20 @@ t.test('a message that joins the wait of a cancelled one is told why it waits', 
   t.equal((await chat.end(next)).text, 'next')
   t.equal(await chat.ask('echo later'), 'later')
   t.equal(chat.all('notice').length, 1)
+})
+
+t.test('a prompt after a /cd that was cancelled while it waited runs in the new directory', async (t) => {
+  const gateway = await withOneSession(t)
+  const other = join(gateway.home.workspace, 'other')
+  mkdirSync(other)
+  const chat = await gateway.socket('a')
+  await cancelWhileWaiting(gateway, chat)
+  const cd = await chat.stored('/cd other')
+  await eventually(async () => (await chat.ask('/status')).includes(other))
+  await chat.ask('/cancel')
+  await chat.end(cd)
+  const next = await chat.stored('inspect')
+  await chat.ask('/queue')
+  gateway.home.openGate('room')
+  t.equal(JSON.parse((await chat.end(next)).text).opened.cwd, other)
 })
