@@ -34,6 +34,8 @@ export interface KeeperListener {
 export class SessionKeeper {
   /** The session that the store names. A new one is stored with its first prompt, before which it cannot be loaded. */
   storedId: string | undefined
+  /** Why the open session is not the stored one. It is kept for the first turn, as an opening may outlast its own. */
+  loss: Line | undefined
   choices: Choices = {}
   readonly #around: Surroundings
   readonly #listener: KeeperListener
@@ -247,10 +249,11 @@ export class SessionKeeper {
     if (this.#session?.usable) return this.#session
     await this.#prepare()
     const { storedId } = this
+    this.loss = undefined
     return this.#request(agent, storedId).catch(async (error) => {
       if (!storedId || codeOf(error) !== 'SESSION_UNAVAILABLE') throw error
       const fresh = await this.#request(agent, undefined)
-      this.#listener.onNews((say) => say.turn.sessionLost(storedId, this.#around.redactor.redact(messageOf(error))))
+      this.loss = (say) => say.turn.sessionLost(storedId, this.#around.redactor.redact(messageOf(error)))
       return fresh
     })
   }

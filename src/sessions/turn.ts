@@ -160,6 +160,7 @@ export class Turn implements Work {
     const session = keeper.ready ?? (await keeper.open())
     const fresh = session.id !== keeper.storedId
     if (!this.#ended && (fresh || !this.#started)) {
+      if (fresh && keeper.loss) this.#notice(keeper.loss)
       await around.store.inbox.start(
         around.conversation,
         seqsOf(this.messages),

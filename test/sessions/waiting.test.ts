@@ -1,7 +1,8 @@
-import { mkdirSync } from 'node:fs'
+import { mkdirSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import t from 'tap'
 import { Gateway } from '../support/gateway.js'
+import { sessionIn } from '../support/prompts.js'
 import { eventually } from '../support/waiting.js'
 
 const NO_ROOM = /^All agent sessions are busy/
@@ -49,4 +50,18 @@ t.test('a prompt after a /cd that was cancelled while it waited runs in the new 
   await chat.ask('/queue')
   gateway.home.openGate('room')
   t.equal(JSON.parse((await chat.end(next)).text).opened.cwd, other)
+})
+
+t.test('a session that is found to be lost after a cancel is reported to the next turn', async (t) => {
+  const gateway = await withOneSession(t)
+  const { home } = gateway
+  const chat = await gateway.socket('a')
+  const lost = sessionIn(await chat.ask('whoami'))
+  rmSync(join(home.agentDir, `session-${lost}`))
+  await cancelWhileWaiting(gateway, chat)
+  home.openGate('room')
+  await eventually(async () => (await chat.ask('/status')).includes('(connected)'))
+  t.not(sessionIn(await chat.ask('whoami')), lost)
+  await chat.ask('echo again')
+  t.match(chat.all('notice'), { length: 1, 0: { text: `could not bring back session ${lost}` } })
 })
