@@ -51,6 +51,8 @@ export class Conversation implements ConversationView {
   readonly #queue: QueueHead
   /** Messages up to these were found in the store, so word of their arrival is stale. */
   readonly #found = { atStart: 0, inQueue: 0 }
+  /** Those who know that they wait behind the running turn. */
+  readonly #toldOfWait = new Set<string>()
   #members: Member[] = []
   #agentNotices = 0
   #stopping: { grace: NodeJS.Timeout; reply: Reply<void> } | undefined
@@ -179,7 +181,10 @@ export class Conversation implements ConversationView {
     const isNext = ahead === turn.messages.length
     if (isNext && !isCollected(this.keeper.choices, message) && (await turn.steer(message))) return
     // A person is told once for each turn that they wait behind; a program, for each message.
-    if (message.pacing ? isNext : ahead > 0) this.#voice.notice(message, (say) => say.waiting.queued(ahead))
+    const person = `${message.chat} ${message.sender.id}`
+    if (ahead === 0 || (message.pacing && this.#toldOfWait.has(person))) return
+    this.#toldOfWait.add(person)
+    this.#voice.notice(message, (say) => say.waiting.queued(ahead))
   }
 
   async #loadMembers(): Promise<void> {
@@ -205,6 +210,7 @@ export class Conversation implements ConversationView {
 
   #startTurn(order: TurnOrder): void {
     this.#agentNotices = 0
+    if (this.#toldOfWait.size > 0) this.#toldOfWait.clear()
     this.#betweenTurns.flush()
     this.#betweenTurns.listener = order.messages[0]
     const { around, keeper, outgoing } = this

@@ -2,7 +2,9 @@ import { mkdirSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import t from 'tap'
 import { Gateway } from '../support/gateway.js'
+import { PLATFORMS } from '../support/platforms.js'
 import { sessionIn } from '../support/prompts.js'
+import { Stage } from '../support/stage.js'
 import { eventually } from '../support/waiting.js'
 
 const NO_ROOM = /^All agent sessions are busy/
@@ -64,4 +66,19 @@ t.test('a session that is found to be lost after a cancel is reported to the nex
   t.not(sessionIn(await chat.ask('whoami')), lost)
   await chat.ask('echo again')
   t.match(chat.all('notice'), { length: 1, 0: { text: `could not bring back session ${lost}` } })
+})
+
+t.test('a person is told of their wait even if a scheduled prompt waits before them', async (t) => {
+  const stage = await Stage.start(t, PLATFORMS.telegram)
+  const phone = stage.phone()
+  await phone.write('hold long')
+  await stage.home.prompted('hold long')
+  await phone.write('/schedule in 0.1s echo scheduled')
+  await stage.gateway.logged(({ msg }) => msg === 'Queued a scheduled prompt')
+  for (const text of ['echo second', 'echo third', '/queue']) await phone.write(text)
+  await phone.sees('3 messages waiting')
+  t.match(
+    phone.texts.filter((text) => text.startsWith('Queued')),
+    { length: 1, 0: /^Queued, with 2 ahead/ },
+  )
 })
