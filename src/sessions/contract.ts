@@ -38,6 +38,7 @@ export interface SessionSettings {
   /** Masked in what agents' errors tell a chat. */
   secrets: string[]
   socketFolder: string
+  gatewayStartedAt: number
 }
 
 export interface ConversationState {

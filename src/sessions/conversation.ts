@@ -203,7 +203,7 @@ export class Conversation implements ConversationView {
       return
     }
     if (first.scheduledAt && !first.announced) await this.#voice.announce(first)
-    const lateMs = lateness(first, first.seq <= this.#found.atStart)
+    const lateMs = lateness(first, this.around.settings.gatewayStartedAt)
     if (lateMs) this.#voice.notice(first, (say) => say.waiting.late(lateMs))
     this.#startTurn({ messages: next, prompt: next, started: false })
   }

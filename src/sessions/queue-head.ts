@@ -10,8 +10,8 @@ const FETCH_PATIENCE_MS = 30 * MINUTE
 const LATE_MS = 2 * MINUTE
 
 /** How long an outage kept a message from us, or in the store; 0 if that is not worth a line. */
-export function lateness({ sentAt, scheduledAt, receivedAt }: StoredMessage, foundAtStart: boolean): number {
-  const lateMs = (foundAtStart ? Date.now() : receivedAt) - (sentAt ?? scheduledAt ?? receivedAt)
+export function lateness({ sentAt, scheduledAt, receivedAt }: StoredMessage, gatewayStartedAt: number): number {
+  const lateMs = Math.max(gatewayStartedAt, receivedAt) - (sentAt ?? scheduledAt ?? receivedAt)
   return lateMs > LATE_MS ? lateMs : 0
 }
 

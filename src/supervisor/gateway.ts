@@ -58,7 +58,6 @@ export class Gateway {
   readonly #chores = new Chores(this)
   readonly #reread: StartOptions['reread']
   readonly #scheduler: Scheduler
-  readonly #startedAt = new Date()
   #stopControl: (() => Promise<void>) | undefined
   #changing: Promise<unknown> = Promise.resolve()
   #stopping: Promise<void> | undefined
@@ -81,6 +80,7 @@ export class Gateway {
         secrets,
         logs,
         socketFolder,
+        startedAt: Date.now(),
         operator,
         switchboard: new Switchboard(),
       },
@@ -118,7 +118,7 @@ export class Gateway {
       name: config.gateway.name,
       version: VERSION,
       pid: process.pid,
-      startedAt: this.#startedAt.toISOString(),
+      startedAt: new Date(this.services.startedAt).toISOString(),
       agent: { id, label, cwd: host ? `its directory on host "${host}"` : cwd },
       outbox: store.tables.outbox.depth() + store.tables.ledger.depth(),
       agentProcesses: this.conversations.threads.agentProcesses,

@@ -21,6 +21,7 @@ export interface Services {
   readonly secrets: Secrets
   readonly switchboard: Switchboard
   readonly socketFolder: string
+  readonly startedAt: number
   readonly operator: GatewayOperator | undefined
   readonly cluster?: Cluster
 }

@@ -11,7 +11,7 @@ export function basisOf(services: Services): unknown {
   return { settings, sessionThreads, threadMemoryLimitMb, maxConcurrentSessions, inherited }
 }
 
-export function settingsFor({ config, secrets, socketFolder }: Services): SessionSettings {
+export function settingsFor({ config, secrets, socketFolder, startedAt }: Services): SessionSettings {
   const { agents, defaultAgent, policy, closedPaths, budget, channels } = config
   const channelAgents = Object.fromEntries(channels.flatMap(({ id, agent }) => (agent ? [[id, agent]] : [])))
   const {
@@ -38,6 +38,7 @@ export function settingsFor({ config, secrets, socketFolder }: Services): Sessio
     cancelGraceMs,
     mediaRoot,
     socketFolder,
+    gatewayStartedAt: startedAt,
     secrets: secrets.masked,
   }
 }

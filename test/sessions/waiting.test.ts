@@ -1,6 +1,8 @@
 import { mkdirSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
+import { pathToFileURL } from 'node:url'
 import t from 'tap'
+import { MINUTE } from '../../src/base/time.js'
 import { Gateway } from '../support/gateway.js'
 import { PLATFORMS } from '../support/platforms.js'
 import { sessionIn } from '../support/prompts.js'
@@ -81,4 +83,25 @@ t.test('a person is told of their wait even if a scheduled prompt waits before t
     phone.texts.filter((text) => text.startsWith('Queued')),
     { length: 1, 0: /^Queued, with 2 ahead/ },
   )
+})
+
+t.test('a long wait behind a turn and /new is not put down to an outage', async (t) => {
+  const stage = await Stage.create(t, PLATFORMS.telegram)
+  const { home, gateway } = stage
+  const clock = home.write(
+    'clock.mjs',
+    `import { existsSync } from 'node:fs'
+     const { now } = Date
+     Date.now = () => now() + (existsSync(${JSON.stringify(join(home.path, 'later'))}) ? ${3 * MINUTE} : 0)`,
+  )
+  home.env.NODE_OPTIONS = `--import ${pathToFileURL(clock)}`
+  await gateway.start()
+  await stage.online()
+  const phone = stage.phone()
+  for (const text of ['hold long', '/new', 'echo fresh', '/queue']) await phone.write(text)
+  await phone.sees('messages waiting')
+  home.write('later', '')
+  home.openGate('long')
+  await phone.sees(/^fresh/)
+  t.notMatch(phone.texts.join('\n'), /late/)
 })
