@@ -103,6 +103,21 @@ export class History {
   }
 
   /**
+   * Removes the prologues that are older than `before`, and returns how many. Their entries have no times, but they
+   * precede their conversation's first message, so this must come before `prune`. Without an expired message, one is
+   * as old as the last news of its chats and sessions.
+   */
+  prunePrologues(before: number): number {
+    return this.#db.run(
+      `UPDATE conversations SET prologue = NULL WHERE prologue IS NOT NULL AND (
+         (SELECT at FROM messages WHERE conversation = id ORDER BY seq LIMIT 1) < ?1
+         OR NOT EXISTS (SELECT 1 FROM bindings WHERE conversation = id AND touched_at >= ?1
+                        UNION ALL SELECT 1 FROM agent_sessions WHERE conversation = id AND used_at >= ?1))`,
+      before,
+    )
+  }
+
+  /**
    * Removes some of what is finished and older than `before`, and returns how many rows that was.
    * The newest row of each table stays, so that no `seq` is ever given twice.
    */

@@ -12,7 +12,7 @@ export async function clean({ config, store }: Pick<Services, 'config' | 'store'
   const { mediaTempDir, fileTtlMs, historyDays } = config.gateway
   const files = await removeExpiredFiles(mediaTempDir, Date.now() - fileTtlMs)
   const before = Math.max(0, Date.now() - historyDays * DAY)
-  let records = 0
+  let records = await store.transact(({ history }) => history.prunePrologues(before), false)
   for (;;) {
     const pruned = await store.transact(
       ({ history, llmSessions }) => history.prune(before) + llmSessions.prune(before),
