@@ -55,6 +55,8 @@ export interface AgentSession {
   setOption(id: string, value: string): Promise<void>
   /** Asks the agent to end the turn. It may not listen. */
   cancel(): void
+  /** What the running turn has used, for one whose end is not waited for. */
+  takeUsage?(): Usage
   /** Resolves once nothing can be running in the session, by force if a turn has not ended. Never rejects. */
   close(): Promise<void>
 }

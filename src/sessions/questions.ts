@@ -107,8 +107,8 @@ export class Questions {
     const { say, sender: asker } = this.#options
     const open = this.#openFor(message)
     if (!open && this.#open && !questionId) return say.approval.tooEarly
-    if (!open || !offers(open.question, optionId) || (questionId && questionId !== open.question.id))
-      return say.approval.nothingOpen
+    if (!open || (questionId && questionId !== open.question.id)) return say.approval.nothingOpen
+    if (!offers(open.question, optionId)) return say.approval.notOffered
     if (!mayAnswer(message.sender, asker)) return say.approval.notYours
     const verdict = open.judge(optionId)
     open.close(verdict, message)

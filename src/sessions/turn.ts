@@ -65,7 +65,7 @@ export class Turn implements Work {
   constructor(tools: TurnTools, { messages, prompt, started }: TurnOrder) {
     this.#tools = tools
     this.messages = [...messages]
-    this.#prompt = prompt
+    this.#prompt = [...prompt]
     this.#started = started
     this.#first = messages[0] as StoredMessage
     this.#say = phrases[this.#first.language]
@@ -96,6 +96,7 @@ export class Turn implements Work {
   }
 
   interrupt(): void {
+    this.#usage = sumOf(this.#usage, this.#session?.takeUsage?.())
     if (this.#session) this.#tools.keeper.discard()
     this.#end(this.#stopping?.ending ?? (this.#silence ? this.#ending('cut') : undefined))
   }
@@ -116,6 +117,7 @@ export class Turn implements Work {
     ).catch(() => true)
     if (taken) {
       this.messages.push(message)
+      this.#prompt.push(message)
       this.#notice((say) => say.waiting.steered)
     } else {
       await store.inbox.putBack(conversation, [message.seq])

@@ -171,3 +171,15 @@ t.test('each turn is logged with its figures and without its words', async (t) =
   })
   t.notMatch(gateway.lines.join('\n'), /private words/)
 })
+
+t.test('a turn that has to be ended by force is charged what it had used', async (t) => {
+  const own = await Gateway.start(t, (config) => {
+    config.gateway.cancelGraceMs = 50
+  })
+  const chat = await own.socket('forced')
+  const id = chat.send(steps(costSoFar(3), 'spent', { verb: 'hang' }))
+  await chat.delta('spent')
+  chat.send('/cancel')
+  await chat.end(id)
+  t.match(await chat.ask('/usage'), '$3.00')
+})

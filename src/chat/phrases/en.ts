@@ -65,6 +65,7 @@ export const en = {
     unanswered: 'Nobody answered in time, so the agent goes on without.',
     withdrawn: 'No longer needed.',
     nothingOpen: 'No request is waiting for that answer.',
+    notOffered: 'The waiting request does not offer that. Reply with one of its numbers.',
     tooEarly: 'That was written before the waiting request was shown. Read it, and answer again.',
     notYours: 'Only an owner, or whoever started this turn if admitted by name, can answer.',
     betweenTurns: (title: string) => `The agent asked for permission between turns, and was denied: ${title}`,

@@ -56,6 +56,7 @@ export const zh: typeof en = {
     unanswered: '没有人及时回答，智能体将自行继续。',
     withdrawn: '已不再需要。',
     nothingOpen: '没有请求在等待这个回答。',
+    notOffered: '当前请求没有这个选项。请回复其中一个编号。',
     tooEarly: '这条消息写在当前请求显示之前。请先看请求，再回答一次。',
     notYours: '只有所有者，或被点名准入的任务发起人才能回答。',
     betweenTurns: (title) => `智能体在任务之外请求授权，已拒绝：${title}`,

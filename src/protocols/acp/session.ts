@@ -4,7 +4,7 @@ import { SECOND } from '../../base/time.js'
 import { phrases } from '../../chat/phrases/index.js'
 import { appendEvent, type PastEntry, type ToolCall } from '../../chat/turn-events.js'
 import type { Territory } from '../../policy/territory.js'
-import type { AgentEvent, AgentSession, OpenRequest, Prompt, SessionDetails, TurnEnd } from '../agent.js'
+import type { AgentEvent, AgentSession, OpenRequest, Prompt, SessionDetails, TurnEnd, Usage } from '../agent.js'
 import type { McpServer } from '../settings.js'
 import type { Connection, SessionListener } from './connection.js'
 import { answerInTime } from './deadline.js'
@@ -98,6 +98,10 @@ export class AcpSession implements AgentSession, SessionListener {
     if (this.#turn.sent) this.#seat.connection.agent.notify('session/cancel', { sessionId: this.id }).catch(() => {})
     // gemini does not stop until its open requests are answered.
     this.#withdrawPermissions()
+  }
+
+  takeUsage(): Usage {
+    return this.#meter.endTurn(null)
   }
 
   async steer(prompt: Prompt): Promise<boolean> {

@@ -15,6 +15,20 @@ t.test('with steerWhileBusy a message joins the running turn, or queues if the a
   t.same(stage.home.prompts(), ['hold steer', 'echo declined'])
 })
 
+t.test('a retry of a turn includes what had joined it', async (t) => {
+  const stage = await Stage.start(t, PLATFORMS.lark, { steerWhileBusy: true })
+  const phone = stage.phone()
+  await phone.write('hold again')
+  await stage.home.prompted('hold again')
+  await phone.write('and this')
+  await phone.sees('Added to the running turn.')
+  stage.home.openGate('again')
+  await phone.sees('after')
+  await phone.write('/retry')
+  await stage.home.prompted('and this')
+  t.match(stage.home.prompts()[1], /hold again.*and this/s)
+})
+
 t.test("one of the agent's own commands is never merged with other words", async (t) => {
   const stage = await Stage.start(t, PLATFORMS.lark, { mergeDebounceMs: 200 })
   const phone = stage.phone()
