@@ -21,6 +21,7 @@ export interface SendBody {
   usePlain?: boolean
   buttons?: { label: string; value: string }[]
   replaces?: string
+  liveKey?: string
   /** How often it has been parked, and how often it has failed while others went through. */
   parkings?: number
   strikes?: number

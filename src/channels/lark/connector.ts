@@ -48,7 +48,7 @@ export async function open(context: ConnectorContext<LarkSettings>, timing: Timi
     showLive: live.show,
     closeQuestion: questions.close,
     async send(chat, message) {
-      const replaced = message.replaces ? await live.finish(chat, message.replaces, message) : undefined
+      const replaced = await live.finish(chat, message)
       return { messageId: replaced ?? (await poster.post(chat, bodyOf(chat, message), message.key)) }
     },
     async markReceived(_chat, messageId) {

@@ -1,8 +1,8 @@
 // Shows an answer while it grows, in a streaming card, and turns that card into the finished answer.
 import { createHash } from 'node:crypto'
-import type { LiveFrame } from '../messaging/connector.js'
+import type { LiveFrame, OutgoingMessage } from '../messaging/connector.js'
 import type { Call } from './api.js'
-import { ANSWER, answerSoFar, type Content, finishedCard, liveCard } from './cards.js'
+import { ANSWER, answerSoFar, finishedCard, liveCard } from './cards.js'
 import { around, LarkFailure } from './failures.js'
 import type { Method } from './http.js'
 import { interactive, type Poster } from './outgoing.js'
@@ -21,15 +21,15 @@ interface SentCard extends Card {
 
 interface LiveView {
   show(chat: string, frame: LiveFrame): Promise<string>
-  /** Resolves with the id of the message, or with nothing if that is gone. */
-  finish(chat: string, handle: string, content: Content): Promise<string | undefined>
+  /** Resolves with the id of the message, or with nothing if there is no live one to replace. */
+  finish(chat: string, message: OutgoingMessage): Promise<string | undefined>
 }
 
 const MAX_SEQUENCE = 2 ** 31 - 1
 const STREAMING_ON = JSON.stringify({ config: { streaming_mode: true } })
 
 export function createLiveView(call: Call, poster: Poster): LiveView {
-  /** By key, the cards whose send may or may not have arrived. The next frame sends the same one again. */
+  /** By key, the cards whose send may or may not have arrived. The next frame, or the answer, sends the same one again. */
   const inDoubt = new Map<string, Card>()
   let lastTick = 0
 
@@ -48,20 +48,23 @@ export function createLiveView(call: Call, poster: Poster): LiveView {
     return { id: data.card_id, createdAt, digest: digestOf(frame) }
   }
 
-  async function start(chat: string, frame: LiveFrame): Promise<SentCard> {
-    const earlier = inDoubt.get(frame.key)
-    const card = earlier ?? (await create(frame))
-    inDoubt.delete(frame.key)
+  /** The card stays in doubt until `use` is done with it, as nobody has its handle before then. */
+  async function post<T>(chat: string, key: string, card: Card, use: (sent: SentCard) => T): Promise<Awaited<T>> {
+    inDoubt.delete(key)
     try {
       // The uuid is the card's. Under the key, a restarted connector would be given the message of an earlier card,
       // and write the answer into one that nobody sees.
       const body = interactive({ type: 'card', data: { card_id: card.id } })
-      const sent = { ...card, messageId: await poster.post(chat, body, `card-${card.id}`) }
-      return earlier ? await update(sent, frame) : sent
+      return await use({ ...card, messageId: await poster.post(chat, body, `card-${card.id}`) })
     } catch (error) {
-      if (mayPass(error)) inDoubt.set(frame.key, card)
+      if (mayPass(error)) inDoubt.set(key, card)
       throw error
     }
+  }
+
+  async function start(chat: string, frame: LiveFrame): Promise<SentCard> {
+    const earlier = inDoubt.get(frame.key)
+    return post(chat, frame.key, earlier ?? (await create(frame)), (sent) => (earlier ? update(sent, frame) : sent))
   }
 
   async function update(card: SentCard, frame: LiveFrame): Promise<SentCard> {
@@ -94,12 +97,16 @@ export function createLiveView(call: Call, poster: Poster): LiveView {
       const shown = frame.handle ? update(JSON.parse(frame.handle), frame).catch(around(['card-lost'], anew)) : anew()
       return JSON.stringify(await shown)
     },
-    finish(chat, handle, content) {
-      const card: SentCard = JSON.parse(handle)
-      return redraw(card, finishedCard(chat, content)).then(
-        async () => ((await isRecalled(card.messageId)) ? undefined : card.messageId),
-        around(['card-lost', 'message-gone'], () => undefined),
-      )
+    async finish(chat, message) {
+      const settle = (card: SentCard): Promise<string | undefined> =>
+        redraw(card, finishedCard(chat, message)).then(
+          async () => ((await isRecalled(card.messageId)) ? undefined : card.messageId),
+          around(['card-lost', 'message-gone'], () => undefined),
+        )
+      const { replaces, liveKey = '' } = message
+      const unconfirmed = inDoubt.get(liveKey)
+      if (unconfirmed) return post(chat, liveKey, unconfirmed, settle)
+      return replaces ? settle(JSON.parse(replaces)) : undefined
     },
   }
 }

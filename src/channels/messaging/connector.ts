@@ -165,6 +165,8 @@ export interface OutgoingMessage {
   buttons?: { label: string; value: string }[]
   /** The handle of a live message, which this one takes the place of. If that is gone, send this one anew. */
   replaces?: string
+  /** The key of that live message's frames. It is set even if the first may have arrived without giving a handle. */
+  liveKey?: string
 }
 
 export interface Sent {

@@ -5,6 +5,8 @@ import type { Failure } from './connector.js'
 export const failureOf = (error: unknown): Failure =>
   (Object(error) as { failure?: Failure }).failure ?? { type: 'retry' }
 
+export const mayPass = ({ type }: Failure): boolean => type === 'retry' || type === 'rate-limited'
+
 export const needsAPerson = ({ type }: Failure): boolean => type === 'needs-login' || type === 'needs-operator'
 
 /** Gives a failure that only a person can fix the code by which the supervisor knows it. */

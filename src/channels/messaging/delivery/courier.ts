@@ -161,7 +161,9 @@ export class Courier {
     const { line, chat, say } = this.#route
     mark.asking = undefined
     this.#turn?.presence.noteShown()
-    await this.#queue.withdraw(questionId)
+    const [unsent] = await this.#queue.withdraw(questionId)
+    // The live message that it was to replace is still there.
+    if (unsent?.liveKey) mark.live = { key: unsent.liveKey, handle: unsent.replaces }
     const sent = await line.context.store.ledger.lastOf(chat, questionId)
     // The chat that answered is told by the answer to its message, and one with buttons by the edit below.
     const tell = answeredIn
@@ -252,7 +254,7 @@ export class Courier {
   /** What a turn sends for good takes the place of its live message. */
   #enterOfTurn(mark: TurnMark, entry: Entry): Promise<void> {
     const first = entry.sends.find(({ file }) => !file)
-    if (first) first.replaces = mark.live?.handle
+    if (first && mark.live) Object.assign(first, { liveKey: mark.live.key, replaces: mark.live.handle })
     mark.live = undefined
     return this.#enter(entry)
   }

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto'
 import { excerpt } from '../../../base/text.js'
 import { SECOND } from '../../../base/time.js'
 import { measure, render, renderPreview } from '../../../markup/index.js'
+import { failureOf, mayPass } from '../failures.js'
 import { textBlocks } from './compose.js'
 import type { Route } from './route.js'
 import { noteSideFailure } from './side-calls.js'
@@ -25,8 +26,6 @@ export class Presence {
   #ended = false
   /** When it was given its turn to show a frame. */
   #turnAt: number | 'in-line' = 0
-  /** Of a first frame that may or may not have arrived. */
-  #keyInDoubt: string | undefined
   /** When the chat was last shown anything of this turn, and what. */
   #shown = { at: this.#startedAt, version: 0, progress: '' }
 
@@ -81,16 +80,17 @@ export class Presence {
       return false
     }
 
-    const { key = this.#keyInDoubt ?? randomUUID(), handle: before } = mark.live ?? {}
-    if (!mark.live) this.#keyInDoubt = key
+    mark.live ??= { key: randomUUID() }
+    const { key, handle: before } = mark.live
     try {
       const handle = (await line.connector.showLive?.(localId, { key, handle: before, ...frame })) ?? ''
       this.#shown = { at: Date.now(), version, progress }
       mark.live = { key, handle }
-      this.#keyInDoubt = undefined
       return handle !== before
     } catch (error) {
       noteSideFailure(this.#route, error)
+      // The same frame would only be refused again.
+      if (!mayPass(failureOf(error))) this.#shown = { at: Date.now(), version, progress }
       return false
     }
   }

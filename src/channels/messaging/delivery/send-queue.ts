@@ -68,10 +68,12 @@ export class SendQueue {
     this.#wake()
   }
 
-  /** Drops what is left of a batch that is no longer needed. */
-  async withdraw(batch: string): Promise<void> {
+  /** Drops what is left of a batch that is no longer needed, and returns that. */
+  async withdraw(batch: string): Promise<Send[]> {
     await this.#inFlight
-    await this.#settle(this.#backlog.batch(batch), 'dropped')
+    const left = this.#backlog.batch(batch)
+    await this.#settle(left, 'dropped')
+    return left
   }
 
   #wake(): void {
@@ -128,11 +130,11 @@ export class SendQueue {
       : connector.send(localId, this.#outgoing(send))
   }
 
-  #outgoing({ key, text, plain, usePlain, buttons, replaces }: Send): OutgoingMessage {
+  #outgoing({ key, text, plain, usePlain, buttons, replaces, liveKey }: Send): OutgoingMessage {
     const more = this.#listener.expectsMore() || this.#backlog.all.filter(({ state }) => state === 'pending').length > 1
     const isLastForNow = this.#allowance.left === 1 && more
     const footer = isLastForNow ? `\n\n${this.#route.say.delivery.held}` : ''
-    return { key, text: (usePlain ? plain : text) + footer, plain: usePlain, buttons, replaces }
+    return { key, text: (usePlain ? plain : text) + footer, plain: usePlain, buttons, replaces, liveKey }
   }
 
   async #onFailure(send: Send, error: unknown): Promise<void> {

@@ -17,7 +17,8 @@ export interface TurnMark {
   done: string[]
   /** The question whose buttons are still there. */
   asking?: string
-  live?: { key: string; handle: string }
+  /** Without a handle, its first frame may or may not have arrived. */
+  live?: { key: string; handle?: string }
 }
 
 export const freshMark = (turn: number, show: Show): TurnMark => ({ turn, show, text: 0, thought: 0, done: [] })
