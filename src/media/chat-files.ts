@@ -1,8 +1,9 @@
 import { hash } from 'node:crypto'
 import type { Stats } from 'node:fs'
-import { mkdir, mkdtemp, readdir, rm, stat, writeFile } from 'node:fs/promises'
+import { mkdir, mkdtemp, readdir, rm, rmdir, stat, writeFile } from 'node:fs/promises'
 import { basename, dirname, extname, join } from 'node:path'
 import { pathToFileURL } from 'node:url'
+import { codeOf } from '../base/errors.js'
 import type { Chat } from '../chat/messages.js'
 import type { ChatFile } from '../chat/turn-events.js'
 
@@ -26,8 +27,11 @@ type Direction = 'received' | 'sent'
 
 /** A path for a new file, in a folder of its own. */
 export async function newFilePath(folder: string, direction: Direction, name: string): Promise<string> {
-  await mkdir(folder, { recursive: true, mode: 0o700 })
-  return join(await mkdtemp(join(folder, `${direction}-`)), safeName(name))
+  const make = (): Promise<string> =>
+    mkdir(folder, { recursive: true, mode: 0o700 }).then(() => mkdtemp(join(folder, `${direction}-`)))
+  // Between the two steps, the chat's folder may be removed for being empty.
+  const own = await make().catch((error) => (codeOf(error) === 'ENOENT' ? make() : Promise.reject(error)))
+  return join(own, safeName(name))
 }
 
 export const fileAt = (path: string, mediaType: string): ChatFile => ({
@@ -69,17 +73,19 @@ export async function receivedFiles(folder: string): Promise<{ path: string; siz
     .sort((a, b) => a.at - b.at)
 }
 
-/** Removes the files from before `before`, and nothing else that `root` may hold. Returns how many. */
+/** Removes the files from before `before` and the folders that they leave empty, and nothing else that `root` may hold. Returns how many. */
 export async function removeExpiredFiles(root: string, before: number): Promise<number> {
   let removed = 0
   for (const chat of (await readdir(root).catch(() => [])).filter((name) => CHAT_FOLDER.test(name))) {
-    for (const entry of await readdir(join(root, chat))) {
+    for (const entry of await readdir(join(root, chat)).catch(() => [])) {
       const folder = join(root, chat, entry)
       const stats = await statUnlessGone(folder)
       if (!stats || stats.mtimeMs >= before) continue
       await rm(folder, { recursive: true, force: true })
       removed++
     }
+    // Fails unless it is empty.
+    await rmdir(join(root, chat)).catch(() => {})
   }
   return removed
 }
