@@ -1,6 +1,7 @@
+import { rm } from 'node:fs/promises'
 import t from 'tap'
 import { PLATFORMS } from '../../support/platforms.js'
-import { steps } from '../../support/prompts.js'
+import { linkTo, steps } from '../../support/prompts.js'
 import { Stage } from '../../support/stage.js'
 
 /** Each paragraph fills most of a message. */
@@ -48,4 +49,32 @@ t.test('progress leaves half of the budget to the answer', async (t) => {
     [...Array(5).fill('Working'), ...firstParts(5)],
   )
   stage.check(t)
+})
+
+t.test('where a file would be the last send, the chat is told instead that there is more', async (t) => {
+  const stage = await Stage.start(t, PLATFORMS.wechat)
+  const phone = stage.phone()
+  const files = ['a.txt', 'b.txt'].map((name) => linkTo(stage.home.write(`workspace/${name}`, name)))
+  await phone.write(steps(paragraphs(9), ...files))
+  await phone.sees('part8')
+  t.match((await phone.sees('', 9)).text, /^\(There is more/)
+  await phone.write('echo next')
+  await phone.sees(/^next/)
+  t.same(
+    phone.shown.flatMap(({ file }) => file?.name ?? []),
+    ['a.txt', 'b.txt'],
+  )
+  stage.check(t)
+})
+
+t.test('a file that has expired while it was held gives way to a line that says so', async (t) => {
+  const stage = await Stage.start(t, PLATFORMS.wechat)
+  const phone = stage.phone()
+  stage.fake.failSends('refuse')
+  await phone.write(steps(linkTo(stage.home.write('workspace/a.txt', 'a'))))
+  await stage.gateway.logged(({ next }) => next === 'hold' || next === 'park')
+  await rm(`${stage.gateway.folder}/media`, { recursive: true })
+  await phone.write('echo next')
+  await phone.sees(/^next/)
+  t.ok(phone.texts.includes('a.txt could not be sent to this chat.'))
 })

@@ -22,6 +22,10 @@ export class Allowance {
     return Date.now() - this.#heardAt < this.#budget.windowMs ? this.#budget.sends - this.#used : 0
   }
 
+  get isBegun(): boolean {
+    return this.#used > 0
+  }
+
   /** `queued` sends will have used their share by then. */
   hasSpare(queued: number): boolean {
     return this.left - queued > Math.min(RESERVE, (this.#budget?.sends ?? 0) / 2)

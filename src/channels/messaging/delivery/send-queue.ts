@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs'
 import { messageOf } from '../../../base/errors.js'
 import type { Send, SendState } from '../../../store/ledger.js'
 import type { OutgoingMessage, Sent } from '../connector.js'
@@ -105,19 +106,39 @@ export class SendQueue {
   }
 
   async #attempt(send: Send): Promise<void> {
-    const outcome = await this.#hand(send).then(
+    if (send.file && !existsSync(send.file.path)) this.#giveUpFile(send, send.file.name)
+    // A file has no room for the line that says that the rest is held, so that goes in its place.
+    const isHeld = Boolean(send.file) && this.#isLastForNow && this.#allowance.isBegun
+    const outcome = await (isHeld ? this.#sayHeld(send) : this.#hand(send)).then(
       (sent) => ({ sent }),
       (error: unknown) => ({ error }),
     )
     this.#route.clock.noteSend()
     if ('error' in outcome) return this.#onFailure(send, outcome.error)
 
-    send.messageId = outcome.sent?.messageId
     this.#allowance.use()
+    if (isHeld) return
+    send.messageId = outcome.sent?.messageId
     await this.#settle([send], 'sent')
     const atFault = this.#backlog.noteSuccess()
     await this.#save(atFault)
     for (const other of atFault) if (other.state === 'undeliverable') this.#listener.onTrouble(other, 'givenUp')
+  }
+
+  /** It has expired while it waited. */
+  #giveUpFile(send: Send, name: string): void {
+    const line = this.#route.say.files.cannotSend(name)
+    Object.assign(send, { file: undefined, text: line, plain: line, usePlain: true })
+  }
+
+  async #sayHeld({ key }: Send): Promise<Sent> {
+    const { line, localId, say } = this.#route
+    return line.connector.send(localId, { key: `${key}-0`, text: say.delivery.held, plain: true })
+  }
+
+  get #isLastForNow(): boolean {
+    if (this.#allowance.left !== 1) return false
+    return this.#listener.expectsMore() || this.#backlog.all.filter(({ state }) => state === 'pending').length > 1
   }
 
   async #hand(send: Send): Promise<Sent> {
@@ -131,9 +152,7 @@ export class SendQueue {
   }
 
   #outgoing({ key, text, plain, usePlain, buttons, replaces, liveKey }: Send): OutgoingMessage {
-    const more = this.#listener.expectsMore() || this.#backlog.all.filter(({ state }) => state === 'pending').length > 1
-    const isLastForNow = this.#allowance.left === 1 && more
-    const footer = isLastForNow ? `\n\n${this.#route.say.delivery.held}` : ''
+    const footer = this.#isLastForNow ? `\n\n${this.#route.say.delivery.held}` : ''
     return { key, text: (usePlain ? plain : text) + footer, plain: usePlain, buttons, replaces, liveKey }
   }
 
