@@ -14,7 +14,9 @@ import { failureOf, needsAPerson } from './failures.js'
 import type { MessagingSettings } from './settings.js'
 
 const MAX_ATTEMPTS = 3
-const AT_ONCE = 4
+const AT_ONCE = 16
+/** So that one chat's large or stalled files hold up no other's. */
+const AT_ONCE_IN_A_CHAT = 4
 
 type Incomplete = Pick<StoredMessage, 'seq' | 'chat' | 'unfetched'>
 
@@ -24,7 +26,7 @@ export class Downloads {
   readonly #connector: Connector
   readonly #fail: (error: unknown) => void
   readonly #waiting: Incomplete[] = []
-  #running = 0
+  readonly #running = new Set<Incomplete>()
   /** Set while the connector is offline. */
   #comeback: Deferred<void> | undefined = deferred()
 
@@ -45,22 +47,29 @@ export class Downloads {
 
   add(message: Incomplete): void {
     this.#waiting.push(message)
-    if (this.#running < AT_ONCE) this.#work().catch(this.#fail)
+    this.#startNext()
   }
 
-  async #work(): Promise<void> {
-    this.#running++
-    for (let message = this.#waiting.shift(); message; message = this.#waiting.shift()) {
-      const results: (ReceivedFile | LostFile)[] = []
-      for (const attachment of message.unfetched as IncomingAttachment[])
-        results.push(await this.#fetch(message, attachment))
-      const files = results.filter((result) => 'url' in result)
-      await this.#context.supervisor.addFiles(message.seq, {
-        files,
-        lostFiles: results.filter((result) => 'why' in result),
-      })
-    }
-    this.#running--
+  #startNext(): void {
+    if (this.#running.size >= AT_ONCE) return
+    const running = [...this.#running]
+    const index = this.#waiting.findIndex(
+      ({ chat }) => running.filter((other) => other.chat === chat).length < AT_ONCE_IN_A_CHAT,
+    )
+    if (index >= 0) this.#complete(this.#waiting.splice(index, 1)[0] as Incomplete).catch(this.#fail)
+  }
+
+  async #complete(message: Incomplete): Promise<void> {
+    this.#running.add(message)
+    const results: (ReceivedFile | LostFile)[] = []
+    for (const attachment of message.unfetched as IncomingAttachment[])
+      results.push(await this.#fetch(message, attachment))
+    await this.#context.supervisor.addFiles(message.seq, {
+      files: results.filter((result) => 'url' in result),
+      lostFiles: results.filter((result) => 'why' in result),
+    })
+    this.#running.delete(message)
+    this.#startNext()
   }
 
   async #fetch({ chat }: Incomplete, attachment: IncomingAttachment): Promise<ReceivedFile | LostFile> {

@@ -8,6 +8,7 @@ export class PaceClock {
   #sentAt = 0
   #blockedUntil = 0
   #framedAt = 0
+  #sendLine: Promise<void> = Promise.resolve()
   #frameLine: Promise<void> = Promise.resolve()
 
   constructor(overall: OverallPace, saveWait: (until: number) => void) {
@@ -34,8 +35,14 @@ export class PaceClock {
     this.#sentAt = Date.now()
   }
 
+  /** Sends go in the order of asking, so that no topic starves another. */
+  untilSend(gapMs: number): Promise<void> {
+    this.#sendLine = this.#sendLine.then(() => this.#untilFree(gapMs))
+    return this.#sendLine
+  }
+
   /** A wait may be asked for while we stand in line with other chats, and then we line up again. */
-  async untilSend(gapMs: number): Promise<void> {
+  async #untilFree(gapMs: number): Promise<void> {
     const waitMs = (): number => Math.max(this.#sentAt + gapMs, this.#blockedUntil) - Date.now()
     do {
       while (waitMs() > 0) await sleep(waitMs())
