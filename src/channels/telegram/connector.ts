@@ -22,8 +22,9 @@ const capabilities: Capabilities = {
   markup: 'telegram-html',
   maxText: { length: 4096 - PROGRESS_GAP.length, unit: 'utf16' },
   pace: { ...CHAT_PACE, overallPerSecond: 25 },
+  // Of a group's 20 edits a minute, frames leave two for the finished answer and for closing a question.
   // A draft fades after 30 s, and the typing sign after 5 s.
-  live: { ...CHAT_PACE, refreshMs: 20_000 },
+  live: { ...CHAT_PACE, groupMs: 3400, refreshMs: 20_000 },
   typing: { repeatMs: 4000 },
   buttons: true,
   maxFileBytes: MAX_FILE_BYTES,

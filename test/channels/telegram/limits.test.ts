@@ -2,6 +2,8 @@ import { Agent, createServer } from 'node:http'
 import t from 'tap'
 import { MAX_ANSWER_BYTES } from '../../../src/base/capped.js'
 import { createCaller } from '../../../src/channels/telegram/api.js'
+import { open } from '../../../src/channels/telegram/connector.js'
+import { createRates } from '../../fakes/telegram/rates.js'
 import { listenOnLoopback } from '../../support/loopback.js'
 import { isTelegrafTimeout, unrefTimers } from '../stray-timers.js'
 
@@ -21,4 +23,17 @@ t.test('an answer past the limit fails its call, and the limit is for each answe
     failure: { type: 'retry' },
   })
   t.equal(await call('getMe', {}), 1)
+})
+
+t.test('frames in a group leave room for the edit that finishes a long answer', async (t) => {
+  const settings = { apiBaseUrl: 'http://127.0.0.1', botToken: '1:secret' }
+  const { capabilities } = await open({ settings, agentFor: () => new Agent() })
+  let now = 0
+  const rates = createRates(() => now, true)
+  const edit = () => rates.admit('editMessageText', -1)
+  for (let frame = 0; frame < 40; frame++) {
+    now += capabilities.live.groupMs
+    edit()
+  }
+  t.doesNotThrow(edit)
 })
