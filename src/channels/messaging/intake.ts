@@ -3,6 +3,7 @@ import { shorten } from '../../base/text.js'
 import { SECOND } from '../../base/time.js'
 import { chatOf, type NewMessage, type Pacing } from '../../chat/messages.js'
 import type { ChannelContext } from '../contract.js'
+import { Albums } from './albums.js'
 import { commandBehind } from './buttons.js'
 import type { ButtonPress, Connector, IncomingMessage } from './connector.js'
 import type { Delivery } from './delivery/delivery.js'
@@ -26,6 +27,7 @@ export class Intake {
   readonly #markPace: OverallPace
   /** Who is in the middle of a paste, whose later pieces do not mention us. */
   readonly #pasting = new Map<string, NodeJS.Timeout>()
+  readonly #albums = new Albums()
 
   constructor(
     context: ChannelContext<MessagingSettings>,
@@ -45,8 +47,9 @@ export class Intake {
   /** Resolves once all are on disk. They are admitted one by one, since one may pair the sender of the next. */
   async receive(batch: IncomingMessage[]): Promise<void> {
     const admitted: [IncomingMessage, NewMessage][] = []
+    const ofAlbums = this.#albums.partsIn(batch)
     for (const incoming of batch) {
-      const message = await this.#admit(incoming)
+      const message = await this.#admit(ofAlbums.has(incoming) ? { ...incoming, group: { addressed: true } } : incoming)
       if (message) admitted.push([incoming, message])
     }
     await Promise.all(admitted.map(([incoming, message]) => this.#store(incoming, message)))
