@@ -30,7 +30,7 @@ t.test('the next line answers an approval; with none, and nobody else there, it 
 
 t.test('a line that leaves a question open is told why, and the next one may answer', async (t) => {
   const mistyped = await piped(['ask make', '/approve yes', '/approve 7', '1'])
-  t.match(mistyped, { stdout: /outcome:allow_once\n$/, stderr: /\/approve \[always\].*No request is waiting/s })
+  t.match(mistyped, { stdout: /outcome:allow_once\n$/, stderr: /\/approve \[always\].*does not offer that/s })
   const inquiry = 'mcp ask_user {"question": "Which?"}'
   t.match(await piped([inquiry, '/queue', 'blue']), { stdout: /result: .*blue/, stderr: /waiting/ })
   t.match(await piped([inquiry, '/new', 'echo next']), { stdout: /next\n$/, stderr: /Nobody is here/ })

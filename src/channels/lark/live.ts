@@ -1,6 +1,7 @@
 // Shows an answer while it grows, in a streaming card, and turns that card into the finished answer.
 import { createHash } from 'node:crypto'
 import type { LiveFrame, OutgoingMessage } from '../messaging/connector.js'
+import { failureOf, mayPass } from '../messaging/failures.js'
 import type { Call } from './api.js'
 import { ANSWER, answerSoFar, finishedCard, liveCard } from './cards.js'
 import { around, LarkFailure } from './failures.js'
@@ -57,7 +58,7 @@ export function createLiveView(call: Call, poster: Poster): LiveView {
       const body = interactive({ type: 'card', data: { card_id: card.id } })
       return await use({ ...card, messageId: await poster.post(chat, body, `card-${card.id}`) })
     } catch (error) {
-      if (mayPass(error)) inDoubt.set(key, card)
+      if (mayPass(failureOf(error))) inDoubt.set(key, card)
       throw error
     }
   }
@@ -86,7 +87,7 @@ export function createLiveView(call: Call, poster: Poster): LiveView {
       const { data } = await call<{ data: { items: { deleted: boolean }[] } }>('GET', `im/v1/messages/${messageId}`)
       return data.items.some(({ deleted }) => deleted)
     } catch (error) {
-      if (mayPass(error)) throw error
+      if (mayPass(failureOf(error))) throw error
       return error instanceof LarkFailure && error.obstacle === 'message-gone'
     }
   }
@@ -115,6 +116,3 @@ const asData = (look: object): object => ({ type: 'card_json', data: JSON.string
 
 const digestOf = ({ progress }: LiveFrame): string =>
   createHash('sha256').update(progress).digest('base64url').slice(0, 12)
-
-const mayPass = (error: unknown): boolean =>
-  error instanceof LarkFailure && ['retry', 'rate-limited'].includes(error.failure.type)

@@ -44,8 +44,11 @@ export async function clear({ conversation, message, say }: CommandContext): Pro
 /** `/approve [QUESTION] [OPTION]`, which is also what a button sends. */
 export function approve(context: CommandContext): string | Refused {
   const { conversation, message, say } = context
-  if (message.answers)
-    return conversation.turn?.questions.takeNamed(message) ?? { outcome: 'refused', note: say.approval.nothingOpen }
+  if (message.answers) {
+    const questions = conversation.turn?.questions
+    const note = questions?.open?.id === message.answers.questionId ? say.approval.notOffered : say.approval.nothingOpen
+    return questions?.takeNamed(message) ?? { outcome: 'refused', note }
+  }
   const words = context.argument.toLowerCase().split(/\s+/).filter(Boolean)
   const [optionId = 'once', ...others] = words.filter((word) => !isQuestionId(word))
   const known = OPTION_ID.test(optionId) && others.length === 0
