@@ -68,7 +68,7 @@ function foldersOf(text: string, workingFolders: string[]): string[] {
   const folders = ['.', ...workingFolders]
   const start = workingFolders.at(-1) ?? '.'
   // The end of a subshell, or `cd -`, may have led back to the start.
-  for (const entered of foldersEntered(text).slice(0, MAX_FOLDERS))
+  for (const entered of foldersEntered(text, MAX_FOLDERS))
     folders.push(from(start, entered), from(folders.at(-1) ?? start, entered))
   return [...new Set(folders)]
 }

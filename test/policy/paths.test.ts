@@ -54,6 +54,8 @@ t.test('a denied path is found from the folder that a command enters, however th
     'cd ~/"workspace/my app"',
     'cd "$HOME"/workspace/src',
     'cd -- src',
+    'echo "now cd there" && cd src && echo "done"',
+    "bash -c 'cd web'; cd src; echo 'done'",
     '(cd web && ls); cd src',
     'cd web; cd -; cd src',
   ])

@@ -20,8 +20,13 @@ export function roughWords(text: string): string[] {
   return [...new Set(words.flatMap((word) => [word, word.replace(/^(@|-\w)/, '')]))].filter(Boolean)
 }
 
-const CHANGE_OF_FOLDER = /\b(?:cd|pushd)(?: +-[-LP](?= ))?(?: +((?:"[^"]*"|'[^']*'|\\.|[^\s;&|)])+)|(?= *[;&\n]))/g
+/** The folder is only looked ahead at: after a `cd` inside quotes, it may reach past the next real one. */
+const CHANGE_OF_FOLDER = /\b(?:cd|pushd)(?: +-[-LP](?= ))?(?= +((?:"[^"]*"|'[^']*'|\\.|[^\s;&|)])+)| *[;&\n])/g
 
-/** The folders that a command changes to. */
-export const foldersEntered = (text: string): string[] =>
-  [...text.matchAll(CHANGE_OF_FOLDER)].map(([, folder = '~']) => folder.replace(/["']|\\(?=[ ()&])/g, ''))
+/** The first folders that a command changes to. */
+export function foldersEntered(text: string, max: number): string[] {
+  const folders: string[] = []
+  for (const [, folder = '~'] of text.matchAll(CHANGE_OF_FOLDER))
+    if (folders.push(folder.replace(/["']|\\(?=[ ()&])/g, '')) === max) break
+  return folders
+}
