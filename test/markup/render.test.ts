@@ -43,6 +43,9 @@ t.test('links and emphasis that touch a word or a bracket still hold', async (t)
   t.equal(one('see[1](https://x.test/)<https://x.test/>', 'telegram-html'), `see${link(1)}${link('https://x.test/')}`)
   t.equal(one('<mailto:a@x.test> [a](a.md)', 'plain'), 'mailto:a@x.test a (a.md)')
   t.equal(one('(*a*) "*b*", *COUNT(*) c.*', 'telegram-html'), '(<i>a</i>) "<i>b</i>", <i>COUNT(*) c.</i>')
+  t.equal(one('(*"a"*) (*$5 each*)', 'telegram-html'), '(<i>"a"</i>) (<i>$5 each</i>)')
+  t.equal(one('API[a](api.md) <tel:+15551234>', 'plain'), 'APIa (api.md) tel:+15551234')
+  t.notMatch(one('Bob[here](mailto:a@x.test) README[b](#install)', 'plain'), '[')
 })
 
 t.test('each markup has its own marks', async (t) => {

@@ -12,9 +12,9 @@ const LITERAL = new RegExp(
     // `__init__`
     /(?<!\w)__[a-zA-Z\d]\w{0,60}?__(?!\w)/,
     // `Vec<std::io::Error>` and `<svelte:head>`, which would pass for addresses.
-    /<(?=[A-Za-z][A-Za-z\d+.-]{1,31}:(?!\/\/))(?!mailto:)/,
+    /<(?=[A-Za-z][A-Za-z\d+.-]{1,31}:(?!\/\/))(?!mailto:|MAILTO:|tel:|TEL:)/,
     // `handlers[name](event)`, which would pass for a link.
-    /(?<=[A-Za-z\d\]])\[(?=[^[\]\n]{0,100}\]\([^)/\n]{0,200}\))/,
+    /(?<=[A-Za-z\d\]])\[(?=[^[\]\n]{0,100}\]\((?!#|mailto:)[^)/\n]{0,200}(?<!\.md)\))/,
     // `**/dist/**`
     /\*\*\/[\w./-]{1,100}\/\*\*/,
   ]
@@ -30,9 +30,10 @@ export function literalAt(source: string, start: number): string | undefined {
 
 // These see a run of stars with one character before it and two after.
 /** `2*3`, `x**2`, `src/*`, `src/**` before a slash, `*.ts` after a slash, `COUNT(*)`, `"*"` */
-const STARS_AS_TEXT = /^(?:[(["']\*[)\]"']|[a-zA-Z\d]\*[a-zA-Z\d(]|[a-zA-Z\d]\*\*\d|\/\*(?!\*)|\/\*\*(?:\/|\.\w))/
+const STARS_AS_TEXT =
+  /^(?:\(\*\)|\[\*\]|"\*"|'\*'|[a-zA-Z\d]\*[a-zA-Z\d(]|[a-zA-Z\d]\*\*\d|\/\*(?!\*)|\/\*\*(?:\/|\.\w))/
 /** `a**b`, `(a)*(b)`, `*.ts`, the end of a C comment, `a.*,` */
-const STARS_THAT_OPEN_NOTHING = /^(?:[\w)\]]\*+[\w(]|\w\*+[,.]|.\*(?:\.\w|\/)|\S\*[,;)\]}$])/s
+const STARS_THAT_OPEN_NOTHING = /^(?:[\w)\]]\*+[\w(]|\w\*+[,.]|.\*(?:\.\w|\/)|\S\*(?:[,;)\]}]|\$(?!\w)))/s
 
 /** Whether a run of stars may begin or end emphasis, where Markdown would let it. */
 export function starsAt(source: string, start: number, length: number): { mayOpen: boolean; mayClose: boolean } {
