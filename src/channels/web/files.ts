@@ -1,13 +1,13 @@
 // Files to and from the clients of the HTTP and WebSocket channels.
 import { createReadStream, readFileSync, statSync } from 'node:fs'
-import { stat } from 'node:fs/promises'
-import { join, relative, sep } from 'node:path'
+import { readdir, stat } from 'node:fs/promises'
+import { basename, join, relative, sep } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import type { FastifyInstance } from 'fastify'
 import { messageOf } from '../../base/errors.js'
 import type { Chat, LostFile, NewMessage } from '../../chat/messages.js'
 import type { ChatFile, ReceivedFile } from '../../chat/turn-events.js'
-import { chatFolder, saveFile } from '../../media/chat-files.js'
+import { chatFolder, fileAt, saveFile } from '../../media/chat-files.js'
 import { bytesOfDataUrl, toDataUrl } from '../../media/data-url.js'
 import { statedType, UNKNOWN_TYPE } from '../../media/media-type.js'
 import type { ChannelContext } from '../contract.js'
@@ -19,13 +19,15 @@ const MAX_INLINE_BYTES = 5 * 2 ** 20
 /** Of the data URLs in one history, which an AI SDK client posts back with its next message. */
 const MAX_RATION_LENGTH = 32 * 2 ** 20
 const STORED_FILE = /^chat-\w+\/(sent|received)-\w+\/(?!\.\.?$)[^/\\\0]+$/
+/** As a history gives it, and as a client posts it back with a regenerate or an edit. */
+const OUR_PATH = /^(?=\/).*\/files\/(chat-\w+)\/((?:sent|received)-\w+)\/([^/]+)$/
 
 /** Reads file parts as the AI SDK writes them. */
 export function postedFiles(parts: unknown[]): ChatFile[] {
   if (parts.length > MAX_FILES) throw new BadRequest(`A message may have ${MAX_FILES} files at most.`)
   return parts.map((part) => {
     const { url, mediaType, filename } = Object(part) as Record<string, unknown>
-    if (typeof url !== 'string' || !/^(data|https?):/.test(url)) {
+    if (typeof url !== 'string' || !(/^(data|https?):/.test(url) || OUR_PATH.test(url))) {
       throw new BadRequest('The "url" of a file part must be a data: URL or a web address.')
     }
     const declared = typeof mediaType === 'string' && mediaType ? mediaType : url.slice('data:'.length, 200)
@@ -43,22 +45,36 @@ function bytesOf({ url, name }: ChatFile): Buffer {
   }
 }
 
+/** Only a file of this chat. Its name is looked for among those that are there, so that it can lead nowhere else. */
+async function keptBefore(folder: string, { url, name, mediaType }: ChatFile): Promise<ReceivedFile> {
+  const [, chat, own = '', encoded] = OUR_PATH.exec(url) ?? []
+  const names = chat === basename(folder) ? await readdir(join(folder, own)).catch(() => []) : []
+  const found = names.find((one) => encodeURIComponent(one) === encoded)
+  if (!found) throw new BadRequest(`The file "${name}" is no longer kept in this chat.`)
+  const path = join(folder, own, found)
+  return asReceived(fileAt(path, mediaType), (await stat(path)).size)
+}
+
+const asReceived = (file: ChatFile, size: number): ReceivedFile => ({
+  ...file,
+  inline: size <= MAX_INLINE_BYTES,
+  voice: file.mediaType.startsWith('audio/'),
+})
+
 /** Puts posted files on the disk. A web address is passed on as it is, and never fetched. */
 export async function keepFiles(
   context: ChannelContext,
   chat: Chat,
   posted: ChatFile[],
 ): Promise<Pick<NewMessage, 'files' | 'lostFiles'>> {
+  const folder = chatFolder(context.mediaRoot, chat)
   const files: ReceivedFile[] = []
   const lostFiles: LostFile[] = []
   for (const file of posted) {
     const bytes = file.url.startsWith('data:') ? bytesOf(file) : undefined
-    if (!bytes) files.push(file)
+    if (!bytes) files.push(OUR_PATH.test(file.url) ? await keptBefore(folder, file) : file)
     else if (bytes.length > context.maxFileBytes) lostFiles.push({ name: file.name, why: 'too-large' })
-    else {
-      const saved = await saveFile(chatFolder(context.mediaRoot, chat), 'received', file, bytes)
-      files.push({ ...saved, inline: bytes.length <= MAX_INLINE_BYTES, voice: file.mediaType.startsWith('audio/') })
-    }
+    else files.push(asReceived(await saveFile(folder, 'received', file, bytes), bytes.length))
   }
   return { files, lostFiles }
 }

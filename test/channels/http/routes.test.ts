@@ -3,7 +3,7 @@ import { basename } from 'node:path'
 import t from 'tap'
 import { Gateway } from '../../support/gateway.js'
 import { HttpClient } from '../../support/http-client.js'
-import { filePart } from '../../support/samples.js'
+import { attachedTo, filePart } from '../../support/samples.js'
 
 const gateway = await Gateway.start(t, (config) => {
   config.protocol.agent.sessionsPerProcess = 100
@@ -108,6 +108,14 @@ t.test('a history holds its newest files inline, and paths to the rest', async (
     [false, false, true, true, true, true, true, true],
   )
   t.equal((await gateway.http.request('GET', urls[0])).body.length, 4_000_000)
+
+  const postedBack = (path) => ({ text: 'again', parts: [{ type: 'file', url: path, mediaType: 'image/png' }] })
+  t.equal(attachedTo(await gateway.http.ask('album', postedBack(urls[0])))[0].bytes.length, 4_000_000)
+  const outside = urls[0].replace(/[^/]+$/, '..%2F..%2F..%2Fgateway.db')
+  for (const [id, path] of Object.entries({ other: urls[0], album: outside })) {
+    const message = { role: 'user', parts: postedBack(path).parts }
+    t.match(await gateway.http.request('POST', '/chat', { id, message }), { status: 400, body: /no longer kept/ })
+  }
 })
 
 t.test('a running turn is replayed on each of the resume routes', async (t) => {
