@@ -88,13 +88,15 @@ export class History {
         RETRY_REACH.replies,
       )
       .filter((turn) => turn.prompt)
+    const seqsIn = (prompt: string | null | undefined): number[] => JSON.parse(prompt ?? '[]')
+    // A prompt is known by its first message, as others may have joined a later run of it.
     const unfinished = turns.find(
       ({ prompt, outcome, at }, index) =>
         (outcome === 'cut' || outcome === 'failed') &&
         Date.now() - at < RETRY_REACH.ms &&
-        turns.findIndex((later) => later.prompt === prompt) === index,
+        turns.findIndex((later) => seqsIn(later.prompt)[0] === seqsIn(prompt)[0]) === index,
     )
-    return this.messages(JSON.parse((unfinished ?? turns[0])?.prompt ?? '[]'))
+    return this.messages(seqsIn((unfinished ?? turns[0])?.prompt))
   }
 
   messages(seqs: number[]): StoredMessage[] {

@@ -1,6 +1,7 @@
 import t from 'tap'
 import { PLATFORMS } from '../../support/platforms.js'
 import { Stage } from '../../support/stage.js'
+import { eventually } from '../../support/waiting.js'
 
 t.test('with steerWhileBusy a message joins the running turn, or queues if the agent declines it', async (t) => {
   const stage = await Stage.start(t, PLATFORMS.lark, { steerWhileBusy: true })
@@ -27,6 +28,28 @@ t.test('a retry of a turn includes what had joined it', async (t) => {
   await phone.write('/retry')
   await stage.home.prompted('and this')
   t.match(stage.home.prompts()[1], /hold again.*and this/s)
+})
+
+t.test('a cut turn whose retry was joined by a message counts as run again', async (t) => {
+  const stage = await Stage.start(t, PLATFORMS.lark, { steerWhileBusy: true })
+  const { gateway, home } = stage
+  const phone = stage.phone()
+  const prompted = (count) => eventually(() => home.prompts().length === count)
+  await phone.write('hold cut')
+  await prompted(1)
+  await gateway.crashAndRestart()
+  await phone.sees('/retry')
+  await phone.write('/retry')
+  await prompted(2)
+  await phone.write('and this')
+  await phone.sees('Added to the running turn.')
+  home.openGate('cut')
+  await phone.sees('(and this) after')
+  await phone.write('echo declined')
+  await phone.sees(/^declined/)
+  await phone.write('/retry')
+  await prompted(4)
+  t.equal(home.prompts().at(-1), 'echo declined')
 })
 
 t.test("one of the agent's own commands is never merged with other words", async (t) => {
