@@ -59,7 +59,7 @@ export async function ask<Method extends keyof ControlApi>(
   ...args: Parameters<ControlApi[Method]>
 ): Promise<Awaited<ReturnType<ControlApi[Method]>>> {
   const gateway = await findGateway(options)
-  const waiting = `Waiting for the gateway, process ${gateway.pid}. If it is suspended, as by Ctrl-Z, resume it with "fg".\n`
+  const waiting = `Waiting for the gateway, process ${gateway.pid}. It may be finishing a turn, or be suspended by Ctrl-Z.\n`
   const timer = setTimeout(() => process.stderr.write(waiting), SILENT_WAIT_MS)
   return askOf(gateway)(method, ...args).finally(() => clearTimeout(timer))
 }

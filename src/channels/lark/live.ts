@@ -51,16 +51,17 @@ export function createLiveView(call: Call, poster: Poster): LiveView {
 
   /** The card stays in doubt until `use` is done with it, as nobody has its handle before then. */
   async function post<T>(chat: string, key: string, card: Card, use: (sent: SentCard) => T): Promise<Awaited<T>> {
-    inDoubt.delete(key)
-    try {
-      // The uuid is the card's. Under the key, a restarted connector would be given the message of an earlier card,
-      // and write the answer into one that nobody sees.
-      const body = interactive({ type: 'card', data: { card_id: card.id } })
-      return await use({ ...card, messageId: await poster.post(chat, body, `card-${card.id}`) })
-    } catch (error) {
-      if (mayPass(failureOf(error))) inDoubt.set(key, card)
+    inDoubt.set(key, card)
+    // The uuid is the card's. Under the key, a restarted connector would be given the message of an earlier card,
+    // and write the answer into one that nobody sees.
+    const body = interactive({ type: 'card', data: { card_id: card.id } })
+    const messageId = await poster.post(chat, body, `card-${card.id}`).catch((error) => {
+      if (!mayPass(failureOf(error))) inDoubt.delete(key)
       throw error
-    }
+    })
+    const result = await use({ ...card, messageId })
+    inDoubt.delete(key)
+    return result
   }
 
   async function start(chat: string, frame: LiveFrame): Promise<SentCard> {

@@ -11,9 +11,10 @@ t.test('many replies in one topic do not keep the other topics of its group wait
   const [long, ...short] = Array.from({ length: 3 }, () => fake.topic(group))
   for (let n = 0; n < 15; n++) fake.write(fake.user(1), '/queue', { chat: long })
   await stage.phone(long).sees('')
-  for (const chat of short) fake.write(fake.user(2), '/queue', { chat })
+  for (const chat of short) await fake.confirmed(fake.write(fake.user(2), '/queue', { chat }))
+  const before = fake.shown(long).length
   for (const chat of short) await stage.phone(chat).sees('')
-  t.ok(fake.shown(long).length <= 3, 'they took turns')
+  t.ok(fake.shown(long).length <= before + 3, 'they took turns')
 })
 
 t.test("one chat's slow files do not keep another chat's waiting", async (t) => {
