@@ -19,19 +19,27 @@ export function isStruckInTransit({ handedOutAt }, strikes) {
     })
 }
 
+const hits = (strike, { from, to, pid }) =>
+  strike.from <= to && strike.to >= from && (!pid || (strike.pid ?? pid) === pid)
+
 /** Those of a chat's `failed` turns that no fault explains. A chat runs one turn at a time, so a fault explains one. */
 export function unexplained(failed, chat, ran, strikes) {
-  const unused = new Set(strikes.filter(({ fault }) => CUT_TURNS.includes(fault)))
+  const cuts = strikes.filter(({ fault }) => CUT_TURNS.includes(fault))
+  const explained = new Map()
+
+  /** A turn that holds the fault which this one needs may make do with another. */
+  function takeFault(span, tried = new Set()) {
+    return cuts.some((strike) => {
+      if (tried.has(strike) || !hits(strike, span)) return false
+      tried.add(strike)
+      return (!explained.has(strike) || takeFault(explained.get(strike), tried)) && explained.set(strike, span)
+    })
+  }
+
   const calm = failed.filter((turn) => turn.some((job) => job.calm))
   const unstruck = failed
     .filter((turn) => !calm.includes(turn) && !turn.some(({ kind }) => kind === 'hang'))
-    .map((turn) => ({ turn, ...spanOf(turn, chat, ran) }))
-    .sort((one, other) => one.to - other.to)
-    .filter(({ from, to, pid }) => {
-      const hit = (strike) => strike.from <= to && strike.to >= from && (!pid || (strike.pid ?? pid) === pid)
-      return !unused.delete([...unused].find(hit))
-    })
-    .map(({ turn }) => turn)
+    .filter((turn) => !takeFault(spanOf(turn, chat, ran)))
   return [...unstruck, ...calm].map((turn) => turn.map(({ name }) => name).join(' with '))
 }
 

@@ -77,6 +77,18 @@ const SOUND = [
   ['a fault cuts a turn before its question', ({ jobs }) => Object.assign(jobs[2], { kind: 'approval' })],
   ['a turn fails because it hung', ({ jobs, strikes }) => [strikes.pop(), Object.assign(jobs[2], { kind: 'hang' })]],
   ['a turn is cut before its agent has it', ({ runs }) => runs.splice(2, 1)],
+  [
+    'of two faults, only the first fits the earlier of two turns',
+    (record) => {
+      bothFail(record)
+      record.runs.splice(3, 1)
+      record.runs.push({ name: 'job6', sessionId: 'a', pid: 9, turn: 9, at: 120 * SECOND })
+      record.jobs.push({ name: 'job6', kind: 'schedule' })
+      record.shown.push(answer(6))
+      Object.assign(record.runs[2], { endedAt: 110 * SECOND })
+      struck(killed(32), killed(33, { fault: 'agent killed', pid: 8 }))(record)
+    },
+  ],
   ['a message of the calm is answered', inCalm(3)],
   ['one line ends a merged turn', mergedAndCut, ...MERGES],
   ['a scheduled run is cut after two others', scheduleCutToo, ...MERGES],
