@@ -1,5 +1,6 @@
 import { SECOND } from '../base/time.js'
 import type { Chat, StoredMessage } from '../chat/messages.js'
+import type { Bindings } from './bindings.js'
 import type { Database } from './database.js'
 import type { Outbox } from './outbox.js'
 import { type BodyRow, chatsOf, toMessage } from './rows.js'
@@ -69,10 +70,12 @@ const toSend = ({ body, ...row }: SendRow): Send => ({ ...JSON.parse(body), ...r
 /** What has been sent to messaging platforms, and what has yet to be. */
 export class Ledger {
   readonly #db: Database
+  readonly #bindings: Bindings
   readonly #outbox: Outbox
 
-  constructor(db: Database, outbox: Outbox) {
+  constructor(db: Database, bindings: Bindings, outbox: Outbox) {
     this.#db = db
+    this.#bindings = bindings
     this.#outbox = outbox
   }
 
@@ -142,7 +145,7 @@ export class Ledger {
   /** When a batch was last sent to a chat of the conversation or, where it still waits, moved up. */
   lastAdvance(conversation: number, batch: string): number {
     const sql = "SELECT max(at) FROM sends WHERE chat = ? AND id <= ? AND state = 'sent'"
-    const chats = this.#db.column<Chat>('SELECT chat FROM bindings WHERE conversation = ?', conversation)
+    const chats = this.#bindings.chatsIn(conversation)
     return Math.max(
       0,
       ...chats.map((chat) => this.#db.value<number>(sql, chat, this.lastOf(chat, batch)?.id ?? 0) ?? 0),

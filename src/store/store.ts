@@ -64,7 +64,7 @@ export class Store {
       history,
       timeline: new Timeline(db),
       chatList: new ChatList(db, bindings),
-      ledger: new Ledger(db, outbox),
+      ledger: new Ledger(db, bindings, outbox),
       llmSessions: new LlmSessions(db),
       people: new People(db),
       seats: new Seats(db, bindings, history),

@@ -41,18 +41,6 @@ t.test('so is a wait that a preview was asked for', async (t) => {
   stage.check(t)
 })
 
-t.test('a first frame whose confirmation is lost leaves no second card', async (t) => {
-  const stage = await Stage.start(t, PLATFORMS.lark)
-  const { fake, home } = stage
-  const phone = stage.phone()
-  fake.fail('send', 'lose-answer')
-  await phone.write('hold doubt')
-  await fake.until(() => fake.calls.filter(({ name }) => name === 'send').length === 2)
-  home.openGate('doubt')
-  await fake.until(() => phone.texts.includes('before after') && !fake.preview(phone.user))
-  t.same(phone.texts, ['before after'])
-})
-
 t.test('topics that stream at once take turns at showing it', async (t) => {
   const stage = await Stage.start(t, PLATFORMS.telegram, { groupRequireMention: false })
   const { fake } = stage

@@ -5,12 +5,25 @@ import { Stage } from '../../support/stage.js'
 
 t.jobs = 2
 
-t.test('a turn that ends right after a first frame whose confirmation is lost leaves no card behind', async (t) => {
+/** Starts a turn that waits at the gate `doubt`, and loses the confirmation of its first frame. */
+async function firstFrameInDoubt(t) {
   const stage = await Stage.start(t, PLATFORMS.lark)
-  const { fake, home } = stage
   const phone = stage.phone()
-  fake.fail('send', 'lose-answer')
+  stage.fake.fail('send', 'lose-answer')
   await phone.write('hold doubt')
+  return { stage, phone, fake: stage.fake, home: stage.home }
+}
+
+t.test('a first frame whose confirmation is lost leaves no second card', async (t) => {
+  const { fake, home, phone } = await firstFrameInDoubt(t)
+  await fake.until(() => fake.calls.filter(({ name }) => name === 'send').length === 2)
+  home.openGate('doubt')
+  await fake.until(() => phone.texts.includes('before after') && !fake.preview(phone.user))
+  t.same(phone.texts, ['before after'])
+})
+
+t.test('a turn that ends right after a first frame whose confirmation is lost leaves no card behind', async (t) => {
+  const { stage, fake, home, phone } = await firstFrameInDoubt(t)
   await fake.until(() => fake.preview(phone.user))
   home.openGate('doubt')
   await phone.sees('before after')
